@@ -1,0 +1,1 @@
+"""Turns HTML of any size into PDF. Knows nothing of Kubernetes."""

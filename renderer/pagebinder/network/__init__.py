@@ -1,0 +1,1 @@
+"""The guard that every outbound connection goes through."""

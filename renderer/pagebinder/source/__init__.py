@@ -1,0 +1,1 @@
+"""Gets the document and its assets, once."""

@@ -1,0 +1,27 @@
+"""What the source stage hands to the planner."""
+
+from dataclasses import dataclass, field
+
+from selectolax.lexbor import LexborHTMLParser
+
+from pagebinder.source.assets import Assets
+from pagebinder.spec import EngineName
+from pagebinder.status import Problem
+
+
+@dataclass
+class Bundle:
+    """A static document: scripts have run, and all that it can load is in `assets`."""
+
+    tree: LexborHTMLParser
+    # The document's own address, and what its relative URLs start from (they differ with <base>).
+    url: str
+    base_url: str
+    assets: Assets
+    engine: EngineName
+    # Only those known already. An asset that failed is reported when an engine asks for it.
+    warnings: list[Problem] = field(default_factory=list)
+    # Our own JavaScript function, run after loading, for a tree that HTML cannot express.
+    restore_script: str | None = None
+    # Why this document must be rendered in one piece.
+    whole_because: str | None = None

@@ -1,0 +1,43 @@
+"""The `spec` of a PdfConversion. The CRD is generated from these models."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from pagebinder.spec.base import Duration, Model
+from pagebinder.spec.layout import Chunking, Contents, MarginText, Page
+from pagebinder.spec.lifecycle import Output, Resources
+from pagebinder.spec.source import Browser, Source
+
+EngineName = Literal["WeasyPrint", "Chromium"]
+FatalWarning = Literal["All", "AddressBlocked", "AssetMissing", "GlyphMissing", "LinkBroken", "ScriptError"]
+
+
+class ConversionSpec(Model):
+    """What to convert, and how."""
+
+    source: Source
+    revision: str | None = Field(None, max_length=253)
+    """Free text. Change it to convert again."""
+    engine: Literal["Auto", "WeasyPrint", "Chromium"] = "Auto"
+    """Auto is Chromium if the document has active scripts or `browser` is set, else WeasyPrint."""
+    css: str | None = None
+    """A stylesheet applied after the document's own."""
+    page: Page = Field(default_factory=Page)
+    page_numbers: bool = False
+    """Makes "{page} / {pages}" the default of `footer.center`."""
+    header: MarginText | None = None
+    footer: MarginText | None = None
+    toc: Contents | None = None
+    chunking: Chunking = Field(default_factory=Chunking)
+    browser: Browser | None = None
+    fail_on: list[FatalWarning] = Field(default_factory=list, max_length=10)
+    """Warnings that fail the conversion."""
+    output: Output = Field(default_factory=Output)
+    resources: Resources | None = None
+    timeout: Duration = "1h"
+    """How long the conversion may take, not counting time in the queue."""
+    backoff_limit: int = Field(3, ge=0, le=20)
+    """Further tries after a fault that may pass."""
+    ttl_seconds_after_finished: int | None = Field(None, ge=0)
+    """Delete the resource this long after it finished, as on a Job. Unset: never."""
