@@ -2,15 +2,16 @@
 
 import hashlib
 import json
+import shutil
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from urllib.parse import unquote, urldefrag
 
 from pagebinder.errors import Reason
+from pagebinder.source import urls
+from pagebinder.source.urls import LOCAL_ORIGIN
 from pagebinder.status import Problem
 
-# Documents that have no address (inline HTML, files, zips) are given one below this.
-LOCAL_ORIGIN = "http://document.pagebinder.invalid"
+__all__ = ["LOCAL_ORIGIN", "Asset", "Assets"]
 
 
 @dataclass(frozen=True)
@@ -32,18 +33,26 @@ class Assets:
         asset = Asset(final_url or url, media_type, hashlib.sha256(content).hexdigest())
         self.folder.mkdir(parents=True, exist_ok=True)
         self.path(asset).write_bytes(content)
-        self.found[_key(url)] = asset
+        self.found[urls.key(url)] = asset
+        return asset
+
+    def add_file(self, url: str, file: Path, media_type: str, final_url: str | None = None) -> Asset:
+        with file.open("rb") as content:
+            asset = Asset(final_url or url, media_type, hashlib.file_digest(content, "sha256").hexdigest())
+        self.folder.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, self.path(asset))
+        self.found[urls.key(url)] = asset
         return asset
 
     def fail(self, url: str, problem: Problem) -> None:
-        self.failed[_key(url)] = problem
+        self.failed[urls.key(url)] = problem
 
     def get(self, url: str) -> Asset | Problem:
         """The asset, or the warning to give now that something needs it."""
-        key = _key(url)
+        key = urls.key(url)
         if found := self.found.get(key) or self.failed.get(key):
             return found
-        return Problem.of(Reason.ASSET_MISSING, f"{url.removeprefix(LOCAL_ORIGIN + '/')} was not fetched")
+        return Problem.of(Reason.ASSET_MISSING, f"{urls.shown(url)} was not fetched")
 
     def path(self, asset: Asset) -> Path:
         return self.folder / asset.digest
@@ -63,8 +72,3 @@ class Assets:
         assets.found = {key: Asset(**asset) for key, asset in index["found"].items()}
         assets.failed = {key: Problem(**problem) for key, problem in index["failed"].items()}
         return assets
-
-
-def _key(url: str) -> str:
-    # The engines escape the same address in different ways.
-    return unquote(urldefrag(url).url)

@@ -1,0 +1,156 @@
+"""Loads all that a document refers to, and all that those files refer to, into `Assets`."""
+
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from urllib.request import urlopen
+
+from selectolax.lexbor import LexborHTMLParser
+from tinycss2.bytes import decode_stylesheet_bytes
+from w3lib.encoding import http_content_type_encoding
+from webencodings import lookup
+
+from pagebinder.source import markup, media, references, urls
+from pagebinder.source.assets import Assets
+from pagebinder.source.decode import decode
+from pagebinder.source.download import Budget, Download, LoadError, store
+from pagebinder.source.loader import Loader
+from pagebinder.source.references import Kind, Reference
+from pagebinder.source.static import make_static
+from pagebinder.spec import EngineName
+from pagebinder.status import Problem
+
+# A little above a browser's six per host: enough to hide latency without looking like a flood.
+_CONCURRENT_LOADS = 8
+
+
+class Collector:
+    def __init__(self, loader: Loader, assets: Assets, engine: EngineName, encoding: str) -> None:
+        self._loader = loader
+        self._assets = assets
+        self._engine = engine
+        self._encoding = encoding
+        self._seen: set[str] = set()
+        self._pending: list[tuple[str, Kind, str]] = []
+        self._only: Kind | None = None
+        # For what no engine will ask for, so that none would report it.
+        self.warnings: list[Problem] = []
+
+    def collect(self, tree: LexborHTMLParser, base: str, css: str | None, only: Kind | None = None) -> None:
+        self._only = only
+        self._queue_tree(tree, base)
+        self._queue(references.in_css(css or ""), base)
+        pool = ThreadPoolExecutor(_CONCURRENT_LOADS)
+        try:
+            while self._pending:
+                batch, self._pending = self._pending, []
+                loads = [pool.submit(self._load, url, base) for url, _, base in batch]
+                for (url, kind, _), load in zip(batch, loads, strict=True):
+                    try:
+                        self._keep(url, kind, load.result())
+                    except LoadError as error:
+                        self._fail(url, error)
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def _queue_tree(self, tree: LexborHTMLParser, base: str) -> None:
+        self._queue(references.in_tree(tree), base)
+        for scope in markup.scopes(tree):
+            for frame in scope.css("iframe[srcdoc]") if self._draws_frames else ():
+                frame.attrs["srcdoc"] = self._frame(frame.attrs.sget("srcdoc"), base)
+
+    @property
+    def _draws_frames(self) -> bool:
+        return self._engine == "Chromium" and self._only is None
+
+    def _queue(self, found: Iterable[Reference], base: str) -> None:
+        count = Budget(self._loader.settings.limits.asset_files, "the number of the document's assets")
+        for reference, kind in found:
+            reference = reference.strip()
+            scheme = urls.scheme(reference) if ":" in reference[:32] else ""
+            is_self_contained = scheme in ("about", "javascript") or (
+                scheme == "data" and kind is not Kind.STYLESHEET
+            )
+            if not reference or reference[0] == "#" or is_self_contained or self._only not in (None, kind):
+                continue
+            url = reference if scheme == "data" else urls.resolve(base, reference)
+            if (key := urls.key(url)) not in self._seen:
+                self._seen.add(key)
+                count.check(len(self._seen))
+                self._pending.append((url, kind, base))
+
+    def _load(self, url: str, base: str) -> Download:
+        if urls.scheme(url) != "data":
+            return self._loader.load(url)
+        try:
+            with urlopen(url) as data:
+                budget = Budget(self._loader.settings.limits.source_bytes, "the size of a data: URL")
+                return Download(base, store([data.read()], self._loader.scratch, budget))
+        except (ValueError, OSError):
+            raise LoadError("is not a valid data: URL") from None
+
+    def _fail(self, url: str, error: LoadError) -> None:
+        problem = error.problem(urls.shown(url))
+        self._assets.fail(url, problem)
+        # Chromium drops these without asking for them.
+        if self._engine == "Chromium" and not urls.is_http(url):
+            self.warnings.append(problem)
+
+    def _keep(self, url: str, kind: Kind, download: Download) -> None:
+        if kind is Kind.STYLESHEET:
+            self._keep_stylesheet(url, download)
+            return
+        media_type = media.sniff(download)
+        if kind is Kind.FRAME and media_type in (None, media.HTML):
+            self._keep_frame(url, download)
+            return
+        if media_type == media.HTML:
+            raise LoadError("is a web page, not an image or a font")
+        if media_type is None:
+            raise LoadError("is damaged, or not an image or a font in a format that can be drawn")
+        if media_type == media.SVG:
+            svg = markup.parse(self._text(download), self._loader.settings.limits.nesting, urls.shown(url))
+            self._queue(references.in_tree(svg), download.url)
+        self._assets.add_file(url, download.path, media_type, download.url)
+
+    def _text(self, download: Download) -> str:
+        self._check_parsable(download)
+        return decode(download)[1]
+
+    def _check_parsable(self, download: Download) -> None:
+        what = f"the size of {urls.shown(download.url)}"
+        Budget(self._loader.settings.limits.source_bytes, what).check(download.path.stat().st_size)
+
+    def _keep_stylesheet(self, url: str, download: Download) -> None:
+        self._check_parsable(download)
+        css, _ = decode_stylesheet_bytes(
+            download.path.read_bytes(),
+            protocol_encoding=http_content_type_encoding(download.header("content-type")),
+            environment_encoding=lookup(self._encoding) if not self._encoding.startswith("utf") else None,
+        )
+        if css.lstrip()[:14].lower().startswith(("<!doctype html", "<html")):
+            raise LoadError("is a web page, not a stylesheet")
+        if css.startswith('@charset "'):
+            css = css.partition(";")[2]
+        self._assets.add(url, css.encode(), "text/css", download.url)
+        self._queue(references.in_css(css), download.url)
+
+    def _keep_frame(self, url: str, download: Download) -> None:
+        if self._engine == "WeasyPrint":
+            raise LoadError("is not an image, and WeasyPrint draws nothing else in a frame or an object")
+        if download.media_type == "text/plain":
+            self._assets.add(url, self._text(download).encode("utf-8-sig"), "text/plain", download.url)
+        elif media.sniff(download) == media.HTML or "html" in download.media_type:
+            html = self._frame(self._text(replace(download, url=url)), download.url, needs_base=True)
+            self._assets.add(url, html.encode("utf-8-sig"), media.HTML, download.url)
+        else:
+            raise LoadError("is not a page or an image, so it cannot be drawn in a frame")
+
+    def _frame(self, html: str, url: str, needs_base: bool = False) -> str:
+        tree = markup.parse(html, self._loader.settings.limits.nesting, "a frame")
+        make_static(tree, self._engine, self._loader.files)
+        base = references.base_url(tree, url)
+        if needs_base:
+            markup.set_base(tree, base)
+        self._queue_tree(tree, base)
+        return markup.serialise(tree)

@@ -1,0 +1,135 @@
+"""The source stage: after it, nothing touches the network or runs a document's script."""
+
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from selectolax.lexbor import LexborHTMLParser
+
+from pagebinder.errors import ConversionError, Reason
+from pagebinder.settings import Settings
+from pagebinder.source import markup, references, urls
+from pagebinder.source.assets import Assets
+from pagebinder.source.bundle import Bundle
+from pagebinder.source.collect import Collector
+from pagebinder.source.credentials import Credentials
+from pagebinder.source.expectations import check_page
+from pagebinder.source.loader import Loader
+from pagebinder.source.original import Original, check_addresses, read_original, read_url, without_login
+from pagebinder.source.static import has_active_scripts, make_static
+from pagebinder.spec import ConversionSpec, EngineName
+from pagebinder.status import Problem
+from pagebinder.steps import DIAGNOSTICS_FOLDER, Request
+
+ASSETS_FOLDER = "assets"
+
+
+def gather(request: Request, settings: Settings, out: Path) -> Bundle:
+    """Stores the assets in `out`, and after a failure among scripts their diagnostics."""
+    check_addresses(request)
+    credentials = Credentials.of(request)
+    with (
+        TemporaryDirectory(prefix="pagebinder-", ignore_cleanup_errors=True) as scratch,
+        closing(Loader(settings, credentials, Path(scratch))) as loader,
+    ):
+        return _gather(request, loader, out)
+
+
+def _gather(request: Request, loader: Loader, out: Path) -> Bundle:
+    spec = request.spec
+    original, tree = _read(request, loader)
+    is_scripted = has_active_scripts(tree)
+    engine = _choose_engine(spec, is_scripted)
+    assets = Assets(out / ASSETS_FOLDER)
+    bundle = Bundle(
+        tree, original.url, _base_url(tree, original.url, spec), assets, engine, original.warnings
+    )
+    del tree
+    collector = Collector(loader, assets, engine, original.encoding)
+    unseen: dict[str, Problem] = {}
+    if engine == "Chromium" and (is_scripted or _waits(spec)):
+        from pagebinder.source.scripts.run import run_scripts
+
+        # The window that scripts see is the page's, which the stylesheets may set.
+        collector.collect(bundle.tree, bundle.base_url, spec.css, only=references.Kind.STYLESHEET)
+        unseen = run_scripts(bundle, original, spec, loader, out / DIAGNOSTICS_FOLDER)
+        collector = Collector(loader, assets, engine, original.encoding)
+    else:
+        original.text = ""
+        check_page(
+            bundle.tree,
+            original.name,
+            selector=spec.source.expect_selector,
+            requested_url=original.requested_url,
+            url=original.url,
+        )
+    make_static(bundle.tree, engine, loader.files)
+    collector.collect(bundle.tree, bundle.base_url, spec.css)
+    bundle.warnings += collector.warnings
+    # An engine reports those that the frozen document still asks for.
+    bundle.warnings += [problem for url, problem in unseen.items() if urls.key(url) not in assets.failed]
+    if engine == "WeasyPrint":
+        bundle.warnings += _undrawn_frames(bundle)
+    assets.save()
+    return bundle
+
+
+def _read(request: Request, loader: Loader) -> tuple[Original, LexborHTMLParser]:
+    """A served page that refreshes at once to another is a redirect."""
+    limits = loader.settings.limits
+    original = read_original(request, loader)
+    requested_url, name = original.requested_url, original.name
+    has_left_origin = False
+    for _ in range(limits.redirects.value + 1):
+        tree = markup.parse(original.text, limits.nesting, name)
+        target = original.requested_url and _refresh_target(tree, original.url)
+        if not target:
+            return original, tree
+        has_left_origin = has_left_origin or urls.origin(original.url) != loader.credentials.origin
+        original = read_url(request, target, loader, anonymous=has_left_origin)
+        original.requested_url, original.name = original.requested_url and requested_url, name
+    raise ConversionError(Reason.SOURCE_UNREACHABLE, f"{name} redirects more often than {limits.redirects}")
+
+
+def _refresh_target(tree: LexborHTMLParser, url: str) -> str | None:
+    meta = tree.css_first('meta[http-equiv="refresh" i]:not(noscript *)')
+    delay, _, target = (meta.attrs.sget("content") if meta else "").partition(";")
+    if target.strip().lower().startswith("url"):
+        target = target.partition("=")[2]
+    target = urls.resolve(references.base_url(tree, url), target.strip(" '\""))
+    return target if delay.strip() in ("0", "1") and urls.key(target) != urls.key(url) else None
+
+
+def _base_url(tree: LexborHTMLParser, url: str, spec: ConversionSpec) -> str:
+    if not spec.source.base_url:
+        return references.base_url(tree, url)
+    base = without_login(spec.source.base_url)
+    if tree.css_first("base[href]"):
+        markup.set_base(tree, base)
+    return base
+
+
+def _waits(spec: ConversionSpec) -> bool:
+    return bool(spec.browser and (spec.browser.wait_for_selector or spec.browser.wait_for_expression))
+
+
+def _choose_engine(spec: ConversionSpec, is_scripted: bool) -> EngineName:
+    if spec.engine == "Auto":
+        return "Chromium" if is_scripted or spec.browser else "WeasyPrint"
+    if spec.engine == "WeasyPrint" and _waits(spec):
+        raise ConversionError(
+            Reason.INVALID_SPEC,
+            "WeasyPrint runs no scripts to wait for: set engine to Chromium, or drop browser",
+        )
+    return spec.engine
+
+
+def _undrawn_frames(bundle: Bundle) -> list[Problem]:
+    frames = bundle.tree.css('iframe:is([src], [srcdoc]):not([hidden], [width="0"], noscript *), frame[src]')
+    names = (urls.shown(urls.resolve(bundle.base_url, frame.attrs.sget("src"))) for frame in frames)
+    return [
+        Problem.of(
+            Reason.ASSET_MISSING, f"the frame {name} is left out by WeasyPrint: set engine to Chromium"
+        )
+        for name in dict.fromkeys(names)
+    ]

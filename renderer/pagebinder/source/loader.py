@@ -1,0 +1,151 @@
+"""Loads any address that a document names, once, from its own files or through the guard."""
+
+import mimetypes
+import threading
+from http import HTTPStatus
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import unquote, urlsplit
+
+from pagebinder.settings import Settings
+from pagebinder.source import urls
+from pagebinder.source.credentials import Credentials
+from pagebinder.source.download import Budget, Download, LoadError, store
+from pagebinder.source.files import Archive, Folder
+
+if TYPE_CHECKING:
+    from http.cookiejar import Cookie
+
+    from pagebinder.source.fetch import Fetcher
+
+# Where systems disagree, or know nothing.
+_MEDIA_TYPES = {".js": "text/javascript", ".mjs": "text/javascript", ".xhtml": "application/xhtml+xml"}
+
+
+def named_type(name: str) -> list[tuple[str, str]]:
+    """The headers that a web server would send for a file of this name."""
+    suffix = Path(name).suffix.lower()
+    media_type = _MEDIA_TYPES.get(suffix) or mimetypes.types_map.get(suffix)
+    return [("content-type", media_type)] if media_type else []
+
+
+class Loader:
+    def __init__(self, settings: Settings, credentials: Credentials, scratch: Path) -> None:
+        self.settings = settings
+        self.credentials = credentials
+        self.scratch = scratch
+        self.files: Folder | Archive | None = None
+        # With `source.baseUrl`: that URL's folder, and the document's folder among `files`.
+        self.mount: tuple[str, str] | None = None
+        self._bytes = Budget(settings.limits.asset_bytes, "the size of the document's assets")
+        self._count = Budget(settings.limits.asset_files, "the number of the document's assets")
+        self._answers: dict[str, Download | LoadError] = {}
+        self._fetcher: Fetcher | None = None
+        self._lock = threading.Lock()
+
+    def close(self) -> None:
+        if self._fetcher:
+            self._fetcher.close()
+        if isinstance(self.files, Archive):
+            self.files.close()
+
+    @property
+    def cookies(self) -> list["Cookie"]:
+        return self._fetcher.cookies if self._fetcher else []
+
+    def provide(self, url: str, content: bytes, media_type: str) -> None:
+        """Gives an address to something that a script made."""
+        path = store([content], self.scratch, self._bytes)
+        self._answers[urls.key(url)] = Download(url, path, [("content-type", media_type)])
+
+    def load(self, url: str, budget: Budget | None = None, *, anonymous: bool = False) -> Download:
+        """Follows redirects, and raises LoadError for an error page. The source brings its own budget."""
+        limit = self.settings.limits.redirects
+        first = url
+        for _ in range(limit.value + 1):
+            # Once a redirect has left the origin, a stranger chooses what is asked of it.
+            anonymous = anonymous or urls.origin(url) != self.credentials.origin
+            try:
+                download = self.step(url, budget, anonymous=anonymous)
+                if not download.redirect:
+                    raise_for_status(download)
+                    return download
+            except LoadError as error:
+                if url == first:
+                    raise
+                cause = f"redirects to {urls.shown(url)}, which {error.cause}"
+                raise LoadError(cause, blocked=error.blocked, transient=error.transient) from None
+            url = download.redirect
+        raise LoadError(f"redirects more often than {limit}")
+
+    def step(
+        self,
+        url: str,
+        budget: Budget | None = None,
+        *,
+        anonymous: bool = False,
+        method: str = "GET",
+        browser_headers: dict[str, str] | None = None,
+        body: bytes | None = None,
+        fresh: bool = False,
+    ) -> Download:
+        """One hop. `fresh` asks again for what was loaded before, as a script's data call must."""
+        key = urls.key(url)
+        answer = None if fresh or method != "GET" else self._answers.get(key)
+        if answer is None:
+            if budget is None:
+                self._count.spend(1)
+            try:
+                answer = self._own_file(url, budget or self._bytes) or self._network().exchange(
+                    url,
+                    budget or self._bytes,
+                    {} if anonymous else self.credentials.headers_for(url),
+                    method=method,
+                    browser_headers=browser_headers,
+                    body=body,
+                )
+            except LoadError as error:
+                answer = error
+            # A redirect of the source may set a cookie and lead back to the same address.
+            if method == "GET" and budget is None and not (browser_headers and "range" in browser_headers):
+                self._answers[key] = answer
+        if isinstance(answer, LoadError):
+            raise answer
+        return answer
+
+    def _own_file(self, url: str, budget: Budget) -> Download | None:
+        """None if the address is one for the network."""
+        if not urls.is_http(url):
+            if urls.scheme(url) in ("http", "https"):
+                raise LoadError("is not a valid URL")
+            raise LoadError("was refused: only http, https and relative addresses are loaded", blocked=True)
+        address = f"{urls.origin(url)}{unquote(urlsplit(url).path)}"
+        if urls.origin(url) == urls.LOCAL_ORIGIN:
+            if self.files is None:
+                raise LoadError("has no address to start from: set source.baseUrl")
+            name = address.removeprefix(urls.LOCAL_ORIGIN).lstrip("/")
+            return Download(url, self.files.read(name, budget), named_type(name))
+        if self.files and self.mount and address.startswith(self.mount[0]):
+            name = self.mount[1] + address.removeprefix(self.mount[0])
+            try:
+                return Download(url, self.files.read(name, budget), named_type(name))
+            except LoadError:
+                return None
+        return None
+
+    def _network(self) -> "Fetcher":
+        with self._lock:
+            if self._fetcher is None:
+                # httpx takes longer to import than a small local file takes to gather.
+                from pagebinder.source.fetch import Fetcher
+
+                self._fetcher = Fetcher(self.settings, self.scratch)
+            return self._fetcher
+
+
+def raise_for_status(download: Download) -> None:
+    if not 200 <= download.status < 300:
+        from pagebinder.source.fetch import may_pass
+
+        phrase = next((known.phrase for known in HTTPStatus if known == download.status), "")
+        raise LoadError(f"answered {download.status} {phrase}".strip(), transient=may_pass(download.status))

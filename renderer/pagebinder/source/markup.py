@@ -1,0 +1,89 @@
+"""Text to tree and back, within the nesting limit and without changing how the document renders."""
+
+import threading
+import time
+from collections.abc import Iterator
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from pagebinder.errors import ConversionError, Reason
+from pagebinder.settings import Limit
+
+# Below this even the worst nesting parses in a fraction of a second.
+_ALWAYS_QUICK_BYTES = 50_000
+# A tenth of the parser's speed on dense tables.
+_SLOWEST_BYTES_PER_SECOND = 4_000_000
+
+
+def parse(text: str, nesting: Limit, name: str, *, scripting: bool = False) -> LexborHTMLParser:
+    tree = _parse_in_bounded_time(text, scripting)
+    too_deep = ">".join("*" * (nesting.value + 1))
+    if tree is None or any(scope.css_first(too_deep) for scope in scopes(tree)):
+        raise ConversionError(
+            Reason.SOURCE_TOO_LARGE,
+            f"{name} nests elements deeper than {nesting}. Look for a repeated tag that is never closed",
+        )
+    return tree
+
+
+def _parse_in_bounded_time(text: str, scripting: bool) -> LexborHTMLParser | None:
+    """HTML parsing is quadratic in depth, so a few megabytes of open tags would take hours to measure."""
+    if len(text) < _ALWAYS_QUICK_BYTES:
+        return LexborHTMLParser(text, scripting=scripting)
+    trees = []
+    # Processor time, so that a busy machine refuses nothing.
+    deadline = time.process_time() + 3 + len(text) / _SLOWEST_BYTES_PER_SECOND
+    parser = threading.Thread(
+        target=lambda: trees.append(LexborHTMLParser(text, scripting=scripting)), daemon=True
+    )
+    parser.start()
+    while parser.is_alive():
+        if time.process_time() > deadline:
+            return None
+        parser.join(0.1)
+    if not trees:
+        raise MemoryError
+    return trees[0]
+
+
+def scopes(tree: LexborHTMLParser) -> Iterator[LexborHTMLParser | LexborNode]:
+    """The document and each declarative shadow root in it, which `css()` does not enter."""
+    pending: list[LexborHTMLParser | LexborNode] = [tree]
+    while pending:
+        scope = pending.pop()
+        yield scope
+        for template in scope.css("template[shadowrootmode]"):
+            pending.extend(template.template_fragments()[:1])
+
+
+def doctype(tree: LexborHTMLParser) -> str:
+    """With its public and system ids, which choose the quirks mode and which `tree.html` leaves out."""
+    node = tree.root
+    while node is not None and node.tag != "-doctype":
+        node = node.prev
+    return (node.html_pretty(full_doctype=True) or "").strip() if node else ""
+
+
+def serialise(tree: LexborHTMLParser) -> str:
+    return doctype(tree) + ((tree.root and tree.root.html) or "")
+
+
+def keep_leading_newlines(tree: LexborHTMLParser) -> None:
+    """Each parse drops a newline that follows these tags, and serialising does not put it back."""
+    for scope in scopes(tree):
+        for element in scope.css("pre, textarea, listing"):
+            first = element.first_child
+            if first is not None and (first.text_content or "").startswith("\n"):
+                first.insert_before("\n")
+
+
+def set_base(tree: LexborHTMLParser, url: str) -> None:
+    if (base := tree.css_first("base[href]")) is not None:
+        base.attrs["href"] = url
+    elif tree.head is not None:
+        base = tree.create_node("base")
+        base.attrs["href"] = url
+        if tree.head.first_child is None:
+            tree.head.insert_child(base)
+        else:
+            tree.head.first_child.insert_before(base)

@@ -1,0 +1,73 @@
+"""Addresses: how a document's references resolve, compare, and appear in messages."""
+
+import posixpath
+import re
+import unicodedata
+from urllib.parse import unquote, urljoin, urlsplit
+
+# Documents that have no address (inline HTML, files, zips) are given one below this.
+LOCAL_ORIGIN = "http://document.pagebinder.invalid"
+
+_DEFAULT_PORTS = {"http": 80, "https": 443, "ws": 80, "wss": 443}
+
+
+def resolve(base: str, reference: str) -> str:
+    """As a browser does it: a backslash in the path is a slash. What cannot be parsed stays as it is."""
+    path, mark, query = reference.strip().partition("?")
+    try:
+        return urljoin(base, path.replace("\\", "/") + mark + query)
+    except ValueError:
+        return reference
+
+
+def scheme(url: str) -> str:
+    return url[:32].partition(":")[0].strip().lower()
+
+
+def origin(url: str) -> str | None:
+    """`scheme://host[:port]` in one spelling, or None if the URL has no valid one."""
+    try:
+        parts = urlsplit(url.strip())
+        host, port = parts.hostname, parts.port
+        if not host or parts.scheme not in _DEFAULT_PORTS:
+            return None
+        host = host if host.isascii() else host.encode("idna").decode()
+    except ValueError:
+        return None
+    host = f"[{host}]" if ":" in host else host
+    return f"{parts.scheme}://{host}" + ("" if port in (None, _DEFAULT_PORTS[parts.scheme]) else f":{port}")
+
+
+def is_http(url: str) -> bool:
+    return scheme(url) in ("http", "https") and origin(url) is not None
+
+
+def key(url: str) -> str:
+    """Equal for the different ways in which the engines spell one address."""
+    url = url.partition("#")[0]
+    if not is_http(url):
+        return unquote(url)
+    parts = urlsplit(url)
+    path = unquote(parts.path, errors="surrogateescape").replace("\\", "/")
+    folder_mark = "/" if path.endswith("/") and path.strip("/") else ""
+    path = posixpath.normpath("/" + path.lstrip("/")) + folder_mark
+    query = "?" + unquote(parts.query, errors="surrogateescape") if parts.query else ""
+    return unicodedata.normalize("NFC", f"{origin(url)}{path}{query}")
+
+
+def shown(url: str) -> str:
+    """For messages: without the password and query, which may hold a signature."""
+    address, _, query = url.partition("#")[0].partition("?")
+    if site := origin(address):
+        address = site + unquote(urlsplit(address).path)
+    else:
+        address = re.sub(r"//[^/]*@", "//", address)
+    address = address.removeprefix(LOCAL_ORIGIN + "/")
+    address = "".join(letter for letter in address[:300] if letter.isprintable())
+    return address + ("?…" if query else "")
+
+
+def scrubbed(text: str) -> str:
+    """Free text, such as a script's error, with each URL in it as `shown`."""
+    text = re.sub(r"(?i)\b(?:https?|wss?)://[^\s'\"<>]+", lambda match: shown(match[0]), text)
+    return re.sub(r"\?[\w.%-]+=[^\s'\"<>]+", "?…", text)
