@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from typing import Any
 
 from playwright.sync_api import Browser, Playwright
 
@@ -36,6 +37,10 @@ def find_browser() -> str:
     )
 
 
-def launch(playwright: Playwright, *, proxy: str) -> Browser:
+def launch_options(proxy: str) -> dict[str, Any]:
     """Every connection goes to `proxy`, those to loopback too."""
-    return playwright.chromium.launch(executable_path=find_browser(), args=_FLAGS, proxy={"server": proxy})
+    return {"executable_path": find_browser(), "args": list(_FLAGS), "proxy": {"server": proxy}}
+
+
+def launch(playwright: Playwright, *, proxy: str) -> Browser:
+    return playwright.chromium.launch(**launch_options(proxy))

@@ -79,7 +79,7 @@ class Settings:
             limits=Limits(**limits),
             ca_bundle=read("PAGEBINDER_CA_BUNDLE", _certificates),
             proxy=read("PAGEBINDER_PROXY", _proxy),
-            no_proxy=read("PAGEBINDER_NO_PROXY", lambda text: tuple(map(Rule.of, text.split(","))), ()),
+            no_proxy=read("PAGEBINDER_NO_PROXY", _targets, ()),
         )
 
     def to_environment(self) -> dict[str, str]:
@@ -105,6 +105,12 @@ class Settings:
 
 def _rules(text: str) -> tuple[Rule, ...]:
     return tuple(TypeAdapter(list[Rule]).validate_json(text))
+
+
+def _targets(text: str) -> tuple[Rule, ...]:
+    """As in NO_PROXY, a leading dot means every name below."""
+    targets = (target.strip() for target in text.split(","))
+    return tuple(Rule.of(f"*{target}" if target[0] == "." else target) for target in targets if target)
 
 
 def _to_json(rules: tuple[Rule, ...]) -> str:

@@ -48,6 +48,10 @@ class LoadError(Exception):
         self.blocked = blocked
         self.transient = transient
 
+    @classmethod
+    def other_scheme(cls) -> "LoadError":
+        return cls("was refused: only http, https and relative addresses are loaded", blocked=True)
+
     def problem(self, name: str, reason: Reason = Reason.ASSET_MISSING) -> Problem:
         return Problem.of(Reason.ADDRESS_BLOCKED if self.blocked else reason, f"{name} {self.cause}")
 

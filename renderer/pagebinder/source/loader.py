@@ -118,7 +118,7 @@ class Loader:
         if not urls.is_http(url):
             if urls.scheme(url) in ("http", "https"):
                 raise LoadError("is not a valid URL")
-            raise LoadError("was refused: only http, https and relative addresses are loaded", blocked=True)
+            raise LoadError.other_scheme()
         address = f"{urls.origin(url)}{unquote(urlsplit(url).path)}"
         if urls.origin(url) == urls.LOCAL_ORIGIN:
             if self.files is None:

@@ -64,7 +64,7 @@ def read_original(request: Request, loader: Loader) -> Original:
 def read_url(request: Request, url: str, loader: Loader, *, anonymous: bool = False) -> Original:
     # The address's own scripts and styles have no claim on this machine's files.
     loader.files = None
-    download = _download(url.strip(), urls.shown(url), loader, anonymous=anonymous)
+    download = _download(without_login(url), urls.shown(url), loader, anonymous=anonymous)
     download = replace(download, url=without_login(download.url))
     original = _from_download(request, download, urls.shown(url), loader)
     if loader.files is None:
