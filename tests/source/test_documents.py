@@ -40,8 +40,10 @@ def test_a_wrong_declaration_is_reported_and_can_be_overridden(gathered, refused
 
 def test_xhtml_is_read_as_its_author_meant(gathered, site):
     page = """<?xml version="1.0"?><!DOCTYPE html [<!ENTITY product "Binder">]>
-        <html xmlns="http://www.w3.org/1999/xhtml"><head><title/><style><![CDATA[ p > b {} ]]> i &gt; u {}</style>
-        </head><body><a id="top" title="a&nbsp;/>"/><p>&product;&nbsp;1<br/><![CDATA[ <2> ]]></p></body></html>"""
+        <html xmlns="http://www.w3.org/1999/xhtml"><head><title/>
+        <style><![CDATA[ p > b {} ]]> i &gt; u {}</style>
+        </head><body><a id="top" title="a&nbsp;/>"/>
+        <p>&product;&nbsp;1<br/><![CDATA[ <2> ]]></p></body></html>"""
     bundle = gathered(site({"a.xhtml": page}))
     assert text(bundle) == "Binder 1 <2>"
     assert bundle.tree.css_first("style").text() == " p > b {}  i > u {}"

@@ -19,12 +19,14 @@ SVG = '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/19
 
 def test_everything_an_engine_could_ask_for_is_fetched_once(gathered, serve):
     page = f"""<base href="/b/"><LINK REL="StyleSheet" HREF="a.css"><link rel=icon href=no.png>
-        <style>@import "css/b.css"; @namespace svg url(no.ns); /* url(no.png) */ p::after {{ content: "no.png" }}
+        <style>@import "css/b.css"; @namespace svg url(no.ns); /* url(no.png) */
+        p::after {{ content: "no.png" }}
         @font-face {{ src: url("f.woff2") format("woff2") }} p {{ background: image-set("1.png" 1x) }}</style>
         <p style="background: URL( 2.png )"><img src="2.png" loading=lazy srcset="3,a.png 2x,4.png 3x">
         <picture><source srcset="5.png"><img data-src="6.png"></picture><table background="7.png"></table>
         {SVG.format('<image xlink:href="8.png"/><use href="s.svg#a"/><use href="#own"/>')}
-        <object data="9.png"></object><iframe src="frame/"></iframe><iframe srcdoc="<img src=10.png>"></iframe>
+        <object data="9.png"></object><iframe src="frame/"></iframe>
+        <iframe srcdoc="<img src=10.png>"></iframe>
         <div><template shadowrootmode=open><img src="11.png"></template></div>
         <template><img src=no.png></template><a href="no.html">x</a>"""
     images = [f"{name}.png" for name in (1, 2, "3,a", *range(4, 13), "css/13", "frame/14", 15)]

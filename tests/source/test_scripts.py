@@ -117,7 +117,8 @@ def test_an_allowed_event_stream_and_websocket_get_through(gathered, serve):
         return Reply(iter([b"data: streamed\n\n"]), headers={"Content-Type": "text/event-stream"})
 
     page = f"""<body>{SAY}<script>new WebSocket(`ws://${{location.host}}/socket`);
-        new EventSource("/events").onmessage = (event) => {{ say(event.data); event.target.close() }}</script>"""
+        new EventSource("/events").onmessage = (event) => {{ say(event.data); event.target.close() }}
+        </script>"""
     server = serve({"/": page, "/events": events})
     bundle = gathered(server, browser={"waitForExpression": "document.body.innerText"}, **WITH_TOKEN)
     assert text(bundle) == "streamed"
@@ -168,7 +169,8 @@ def test_a_condition_that_never_holds_is_named(refused):
 
 def test_conditions_are_awaited_on_a_page_that_never_rests(gathered, serve):
     page = f"""<body>{SAY}<script>setInterval(() => fetch("/poll"), 50);
-        let ticks = 0; setInterval(() => ++ticks == 3 && (say("ready"), window.app = {{done: true}}), 300)</script>"""
+        let ticks = 0;
+        setInterval(() => ++ticks == 3 && (say("ready"), window.app = {{done: true}}), 300)</script>"""
     bundle = gathered(serve({"/": page, "/poll": ""}), browser={"waitForExpression": "app.done === true"})
     assert text(bundle) == "ready"
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from urllib.request import urlopen
 
 from selectolax.lexbor import LexborHTMLParser
@@ -16,7 +15,8 @@ from pagebinder.source.decode import decode
 from pagebinder.source.download import Budget, Download, LoadError, store
 from pagebinder.source.loader import Loader
 from pagebinder.source.references import Kind, Reference
-from pagebinder.source.static import make_static
+from pagebinder.source.static import has_active_scripts, make_static
+from pagebinder.source.svg import embed_images
 from pagebinder.spec import EngineName
 from pagebinder.status import Problem
 
@@ -33,6 +33,8 @@ class Collector:
         self._seen: set[str] = set()
         self._pending: list[tuple[str, Kind, str]] = []
         self._only: Kind | None = None
+        self._drawings: list[str] = []
+        self.found_scripted_frame = False
         # For what no engine will ask for, so that none would report it.
         self.warnings: list[Problem] = []
 
@@ -50,8 +52,13 @@ class Collector:
                         self._keep(url, kind, load.result())
                     except LoadError as error:
                         self._fail(url, error)
-        finally:
+        except BaseException:
             pool.shutdown(wait=False, cancel_futures=True)
+            raise
+        pool.shutdown()
+        if self._engine == "Chromium":
+            for url in self._drawings:
+                embed_images(self._assets, url)
 
     def _queue_tree(self, tree: LexborHTMLParser, base: str) -> None:
         self._queue(references.in_tree(tree), base)
@@ -65,7 +72,7 @@ class Collector:
 
     def _queue(self, found: Iterable[Reference], base: str) -> None:
         count = Budget(self._loader.settings.limits.asset_files, "the number of the document's assets")
-        for reference, kind in found:
+        for reference, kind in dict.fromkeys(found):
             reference = reference.strip()
             scheme = urls.scheme(reference) if ":" in reference[:32] else ""
             is_self_contained = scheme in ("about", "javascript") or (
@@ -111,6 +118,7 @@ class Collector:
         if media_type == media.SVG:
             svg = markup.parse(self._text(download), self._loader.settings.limits.nesting, urls.shown(url))
             self._queue(references.in_tree(svg), download.url)
+            self._drawings += [url] if svg.css_first('image:not([href^="data:"])') else []
         self._assets.add_file(url, download.path, media_type, download.url)
 
     def _text(self, download: Download) -> str:
@@ -141,13 +149,14 @@ class Collector:
         if download.media_type == "text/plain":
             self._assets.add(url, self._text(download).encode("utf-8-sig"), "text/plain", download.url)
         elif media.sniff(download) == media.HTML or "html" in download.media_type:
-            html = self._frame(self._text(replace(download, url=url)), download.url, needs_base=True)
+            html = self._frame(self._text(download), download.url, needs_base=True)
             self._assets.add(url, html.encode("utf-8-sig"), media.HTML, download.url)
         else:
             raise LoadError("is not a page or an image, so it cannot be drawn in a frame")
 
     def _frame(self, html: str, url: str, needs_base: bool = False) -> str:
         tree = markup.parse(html, self._loader.settings.limits.nesting, "a frame")
+        self.found_scripted_frame |= has_active_scripts(tree)
         make_static(tree, self._engine, self._loader.files)
         base = references.base_url(tree, url)
         if needs_base:

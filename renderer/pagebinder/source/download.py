@@ -91,10 +91,16 @@ class SourceBudget(Budget):
 def store(chunks: Iterable[bytes], scratch: Path, budget: Budget, announced: int = 0) -> Path:
     """Writes to disk, so that refusing something too large costs no memory."""
     with NamedTemporaryFile(dir=scratch, delete=False) as file:
-        for chunk in chunks:
-            if not file.tell():
-                budget = budget.for_content(chunk)
-                budget.check(announced)
-            budget.spend(len(chunk))
-            file.write(chunk)
+        try:
+            for chunk in chunks:
+                if not file.tell():
+                    budget = budget.for_content(chunk)
+                    budget.check(announced)
+                budget.spend(len(chunk))
+                file.write(chunk)
+        except Exception:
+            # A transfer that broke off is tried again, and must not count twice.
+            budget.spend(-file.tell())
+            Path(file.name).unlink()
+            raise
     return Path(file.name)

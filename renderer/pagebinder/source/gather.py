@@ -45,17 +45,12 @@ def _gather(request: Request, loader: Loader, out: Path) -> Bundle:
         tree, original.url, _base_url(tree, original.url, spec), assets, engine, original.warnings
     )
     del tree
-    collector = Collector(loader, assets, engine, original.encoding)
-    unseen: dict[str, Problem] = {}
     if engine == "Chromium" and (is_scripted or _waits(spec)):
-        from pagebinder.source.scripts.run import run_scripts
-
         # The window that scripts see is the page's, which the stylesheets may set.
-        collector.collect(bundle.tree, bundle.base_url, spec.css, only=references.Kind.STYLESHEET)
-        unseen = run_scripts(bundle, original, spec, loader, out / DIAGNOSTICS_FOLDER)
-        collector = Collector(loader, assets, engine, original.encoding)
+        stylesheets = Collector(loader, assets, engine, original.encoding)
+        stylesheets.collect(bundle.tree, bundle.base_url, spec.css, only=references.Kind.STYLESHEET)
+        _freeze(bundle, original, spec, loader, out)
     else:
-        original.text = ""
         check_page(
             bundle.tree,
             original.name,
@@ -63,15 +58,33 @@ def _gather(request: Request, loader: Loader, out: Path) -> Bundle:
             requested_url=original.requested_url,
             url=original.url,
         )
-    make_static(bundle.tree, engine, loader.files)
-    collector.collect(bundle.tree, bundle.base_url, spec.css)
-    bundle.warnings += collector.warnings
-    # An engine reports those that the frozen document still asks for.
-    bundle.warnings += [problem for url, problem in unseen.items() if urls.key(url) not in assets.failed]
+        collector = _collect(bundle, original, spec, loader)
+        if collector.found_scripted_frame:
+            _freeze(bundle, original, spec, loader, out)
+        else:
+            bundle.warnings += collector.warnings
     if engine == "WeasyPrint":
         bundle.warnings += _undrawn_frames(bundle)
     assets.save()
     return bundle
+
+
+def _collect(bundle: Bundle, original: Original, spec: ConversionSpec, loader: Loader) -> Collector:
+    make_static(bundle.tree, bundle.engine, loader.files)
+    collector = Collector(loader, bundle.assets, bundle.engine, original.encoding)
+    collector.collect(bundle.tree, bundle.base_url, spec.css)
+    return collector
+
+
+def _freeze(bundle: Bundle, original: Original, spec: ConversionSpec, loader: Loader, out: Path) -> None:
+    from pagebinder.source.scripts.run import run_scripts
+
+    missing = run_scripts(bundle, original, spec, loader, out / DIAGNOSTICS_FOLDER)
+    bundle.warnings += _collect(bundle, original, spec, loader).warnings
+    # An engine reports those that the frozen document still asks for.
+    bundle.warnings += [
+        problem for url, problem in missing.items() if urls.key(url) not in bundle.assets.failed
+    ]
 
 
 def _read(request: Request, loader: Loader) -> tuple[Original, LexborHTMLParser]:

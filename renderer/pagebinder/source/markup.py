@@ -11,13 +11,14 @@ from pagebinder.settings import Limit
 
 # Below this even the worst nesting parses in a fraction of a second.
 _ALWAYS_QUICK_BYTES = 50_000
+_SAMPLE_BYTES = 20_000
 # A tenth of the parser's speed on dense tables.
 _SLOWEST_BYTES_PER_SECOND = 4_000_000
 
 
 def parse(text: str, nesting: Limit, name: str, *, scripting: bool = False) -> LexborHTMLParser:
-    tree = _parse_in_bounded_time(text, scripting)
     too_deep = ">".join("*" * (nesting.value + 1))
+    tree = _parse_in_bounded_time(text, scripting, too_deep)
     if tree is None or any(scope.css_first(too_deep) for scope in scopes(tree)):
         raise ConversionError(
             Reason.SOURCE_TOO_LARGE,
@@ -26,19 +27,22 @@ def parse(text: str, nesting: Limit, name: str, *, scripting: bool = False) -> L
     return tree
 
 
-def _parse_in_bounded_time(text: str, scripting: bool) -> LexborHTMLParser | None:
+def _parse_in_bounded_time(text: str, scripting: bool, too_deep: str) -> LexborHTMLParser | None:
     """HTML parsing is quadratic in depth, so a few megabytes of open tags would take hours to measure."""
     if len(text) < _ALWAYS_QUICK_BYTES:
         return LexborHTMLParser(text, scripting=scripting)
     trees = []
     # Processor time, so that a busy machine refuses nothing.
-    deadline = time.process_time() + 3 + len(text) / _SLOWEST_BYTES_PER_SECOND
+    suspect_from = time.process_time() + 2
+    deadline = suspect_from + len(text) / _SLOWEST_BYTES_PER_SECOND
+    samples = (text[at : at + _SAMPLE_BYTES] for at in range(0, len(text), len(text) // 32))
     parser = threading.Thread(
         target=lambda: trees.append(LexborHTMLParser(text, scripting=scripting)), daemon=True
     )
     parser.start()
     while parser.is_alive():
-        if time.process_time() > deadline:
+        now = time.process_time()
+        if now > deadline or (now > suspect_from and LexborHTMLParser(next(samples, "")).css_first(too_deep)):
             return None
         parser.join(0.1)
     if not trees:

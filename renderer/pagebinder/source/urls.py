@@ -5,8 +5,9 @@ import re
 import unicodedata
 from urllib.parse import unquote, urljoin, urlsplit
 
-# Documents that have no address (inline HTML, files, zips) are given one below this.
-LOCAL_ORIGIN = "http://document.pagebinder.invalid"
+# Documents that have no address (inline HTML, files, zips) are given one below this. It is never
+# looked up. Below .localhost scripts get a secure context, as they would from a file.
+LOCAL_ORIGIN = "http://document.pagebinder.localhost"
 
 _DEFAULT_PORTS = {"http": 80, "https": 443, "ws": 80, "wss": 443}
 

@@ -3,7 +3,6 @@
 import contextlib
 import itertools
 from base64 import b64decode
-from dataclasses import dataclass
 from importlib.resources import files
 
 from playwright.async_api import Error, Frame
@@ -16,19 +15,14 @@ def script(name: str) -> str:
     return files(__package__).joinpath(name).read_text(encoding="utf-8")
 
 
-@dataclass(frozen=True)
-class Frozen:
-    html: str
-    # Some elements are stand-ins, which restore.js turns back.
-    needs_restoring: bool
-
-
 class Freezer:
     def __init__(self, loader: Loader) -> None:
         self._loader = loader
         self._numbers = itertools.count()
+        # Some elements are stand-ins, which restore.js turns back.
+        self.needs_restoring = False
 
-    async def freeze(self, frame: Frame) -> Frozen:
+    async def freeze(self, frame: Frame) -> str:
         for child in frame.child_frames:
             with contextlib.suppress(Error):  # it was removed meanwhile
                 await self._freeze_child(frame, child)
@@ -39,7 +33,8 @@ class Freezer:
         for url, media_type, content in await copy.evaluate("copy => copy.files"):
             self._loader.provide(url, b64decode(content), media_type)
         html, needs_restoring = await copy.evaluate(script("serialise.js"))
-        return Frozen(html, needs_restoring)
+        self.needs_restoring |= needs_restoring
+        return str(html)
 
     async def _new_address(self, frame: Frame) -> str:
         """On the frame's own origin, so that it is neither mixed content nor a matter for CORS."""
@@ -50,8 +45,8 @@ class Freezer:
         is_page = "location.protocol !== 'chrome-error:' && document.contentType.includes('html')"
         if not child.url or not await child.evaluate(f"!!window.__pagebinder && {is_page}"):
             return
-        frozen = await self.freeze(child)
-        tree = markup.parse(frozen.html, self._loader.settings.limits.nesting, "a frame")
+        html = await self.freeze(child)
+        tree = markup.parse(html, self._loader.settings.limits.nesting, "a frame")
         markup.set_base(tree, references.base_url(tree, await child.evaluate("document.baseURI")))
         markup.keep_leading_newlines(tree)
         url = await self._new_address(parent)

@@ -27,7 +27,7 @@ class Journal:
         # The last address that the window itself asked for.
         self.visited = ""
         # What ends the run at once.
-        self.fatal: ConversionError | None = None
+        self.fatal: Exception | None = None
 
     def watch(self, page: Page) -> None:
         def on_request(request: Request) -> None:
@@ -41,7 +41,7 @@ class Journal:
         page.on("websocket", self._on_socket)
         page.on("crash", lambda _: self.abort(crashed()))
 
-    def abort(self, error: ConversionError) -> None:
+    def abort(self, error: Exception) -> None:
         self.fatal = self.fatal or error
 
     def failed(self, url: str, kind: str, error: LoadError) -> None:

@@ -85,7 +85,7 @@ class Relay:
         except LoadError as error:
             self._journal.failed(request["url"], kind, error)
             return "Fetch.failRequest", {"errorReason": "Failed"}
-        except ConversionError as error:
+        except Exception as error:  # a callback has no caller to raise it to
             self._journal.abort(error)
             return "Fetch.failRequest", {"errorReason": "Failed"}
         return "Fetch.fulfillRequest", {

@@ -3,8 +3,9 @@
   const restore = (root) => {
     for (const element of root.querySelectorAll("*")) {
       if (element.shadowRoot) restore(element.shadowRoot);
+      if (element.contentDocument) restore(element.contentDocument);
       if (element.localName !== "pagebinder-element") continue;
-      const real = document.createElement(element.getAttribute("data-pagebinder-tag"));
+      const real = element.ownerDocument.createElement(element.getAttribute("data-pagebinder-tag"));
       element.removeAttribute("data-pagebinder-tag");
       for (const attribute of element.attributes) real.setAttributeNode(attribute.cloneNode());
       if (element.shadowRoot) real.attachShadow({ mode: "open" }).append(...element.shadowRoot.childNodes);

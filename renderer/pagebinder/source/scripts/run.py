@@ -157,12 +157,11 @@ class _Visit:
     async def _capture(self, page: Page, waiter: Waiter) -> None:
         bundle, original = self._bundle, self._original
         timeout = seconds(self._options.timeout)
+        freezer = Freezer(self._loader)
         try:
             await self._within(timeout, waiter.until_ready(original.url))
             self._refuse_error_page()
-            frozen = await self._within(
-                timeout + _FREEZE_SECONDS, Freezer(self._loader).freeze(page.main_frame)
-            )
+            html = await self._within(timeout + _FREEZE_SECONDS, freezer.freeze(page.main_frame))
         except TimeoutError:
             raise ConversionError(
                 Reason.WAIT_TIMEOUT,
@@ -170,11 +169,11 @@ class _Visit:
                 f"{self._journal.scrubbed(waiter.describe())}{self._journal.first_trouble()}",
             ) from None
         original.text = ""
-        bundle.tree = markup.parse(frozen.html, self._loader.settings.limits.nesting, original.name)
+        bundle.tree = markup.parse(html, self._loader.settings.limits.nesting, original.name)
         bundle.url = page.url.partition("#")[0] if urls.is_http(page.url) else bundle.url
         if not self._spec.source.base_url:
             bundle.base_url = references.base_url(bundle.tree, bundle.url)
-        if frozen.needs_restoring:
+        if freezer.needs_restoring:
             bundle.restore_script = script("restore.js")
             bundle.whole_because = "its scripts built a tree that HTML cannot express, such as a div in a p"
         try:
