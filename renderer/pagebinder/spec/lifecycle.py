@@ -1,9 +1,13 @@
 """Where the PDF goes, how long it stays, and what the pods may use."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from pagebinder.spec.base import Duration, Model
 from pagebinder.spec.location import Location
+
+Quantity = Annotated[str, Field(pattern=r"^[0-9]{1,18}(\.[0-9]{1,9})?(m|k|[MGT]|[KMGT]i)?$")] | int
 
 
 class Output(Model):
@@ -17,10 +21,21 @@ class Output(Model):
     """Remove the PDF this long after it was made. The resource stays, Expired and Ready."""
 
 
+class Amounts(Model):
+    """As on a container."""
+
+    cpu: Quantity | None = None
+    """Cores, such as 2 or 500m."""
+    memory: Quantity | None = None
+    """Bytes, such as 2Gi."""
+    ephemeral_storage: Quantity | None = Field(None, alias="ephemeral-storage")
+    """Bytes of scratch space, such as 10Gi."""
+
+
 class Resources(Model):
     """Of each renderer pod, within the administrator's ceiling."""
 
-    requests: dict[str, str | int] | None = None
-    """As on a container."""
-    limits: dict[str, str | int] | None = None
-    """As on a container."""
+    requests: Amounts | None = None
+    """What each pod is sure to get."""
+    limits: Amounts | None = None
+    """What each pod may use at most."""

@@ -1,0 +1,69 @@
+import asyncio
+import logging
+import os
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+from kubernetes.aio.client import ApiClient
+
+from pagebinder.settings import Settings
+from pagebinder_operator import logs
+from pagebinder_operator.config import Config
+from pagebinder_operator.controller.lease import Lease
+from pagebinder_operator.controller.loop import WORKERS, Loop, persistently
+from pagebinder_operator.controller.server import serve
+from pagebinder_operator.controller.sizing import Size
+from pagebinder_operator.controller.watches import cluster_configuration, watch
+from pagebinder_operator.kube import Kube
+from pagebinder_operator.store import Store
+
+log = logging.getLogger("pagebinder_operator")
+
+
+async def operate(config: Config, settings: Settings, store: Store) -> None:
+    # Each worker may be waiting for a store, and name lookups need a thread too.
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(WORKERS + 4))
+    async with ApiClient(cluster_configuration()) as client:
+        kube = Kube(client)
+        lease = await persistently(lambda: Lease.open(kube, config), "read the lease")
+        loop = Loop(config, settings, kube, store, lease)
+        server = await serve(loop)
+        # Started before kopf, which at its end cancels every task that is younger than itself.
+        work = asyncio.create_task(loop.run())
+        watches = asyncio.create_task(watch(loop))
+        ended, _ = await asyncio.wait([work, watches], return_when=asyncio.FIRST_COMPLETED)
+        work.cancel()
+        await asyncio.wait([work])
+        await server.cleanup()
+        for task in ended:
+            task.result()
+
+
+def main() -> int:
+    logs.configure()
+    try:
+        config, settings = Config.from_environment(), Settings.from_environment()
+        logs.configure(config.log_level)
+        Size.of(None, config)
+        store = Store(config, settings)
+    except KeyError as error:
+        log.error(
+            "%s is not set: the Secret in the chart value storage.existingSecret must have that key", error
+        )
+        return 2
+    except ValueError as error:
+        log.error("%s", error)
+        return 2
+    try:
+        asyncio.new_event_loop().run_until_complete(operate(config, settings, store))
+    except Exception:
+        log.exception("the operator stops")
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    status = main()
+    sys.stderr.flush()
+    # An upload in a thread must end with the lease, and cannot be cancelled otherwise.
+    os._exit(status)

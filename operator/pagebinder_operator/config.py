@@ -1,0 +1,74 @@
+"""The operator's settings, which the chart passes as PAGEBINDER_* environment variables."""
+
+import json
+import os
+from collections.abc import Mapping
+from typing import Any, Self, get_origin
+
+from pydantic import BaseModel, Field, PositiveFloat, PositiveInt, ValidationError
+
+from pagebinder_operator.resource import Json
+
+
+class Config(BaseModel):
+    """Each field is read from its name in capitals. Lists and maps are JSON."""
+
+    name: str = "pagebinder"
+    """The release's name, and that of its Lease."""
+    namespace: str
+    pod_name: str
+    watch_namespaces: list[str] = Field(default_factory=list)
+    """Empty: all of them."""
+    log_level: str = "INFO"
+    port: int = 8080
+
+    storage_endpoint: str = Field(pattern=r"^https?://[^/?#@\s]+/?$")
+    storage_bucket: str
+    storage_region: str = "us-east-1"
+    storage_workload_identity: bool = False
+    """Take the pod's cloud identity in place of AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY."""
+    storage_sts_endpoint: str | None = None
+    sweep_seconds: PositiveFloat = 600
+
+    concurrent_conversions: PositiveInt = 10
+    conversions_per_namespace: PositiveInt | None = None
+    concurrent_jobs: PositiveInt = 32
+
+    image: str
+    renderer_resources: Json = Field(default_factory=dict)
+    """`requests` and `limits` of a pod whose conversion sets none."""
+    renderer_ceiling: Json = Field(default_factory=dict)
+    renderer_metadata: Json = Field(default_factory=dict)
+    """`labels` and `annotations` for the pods."""
+    renderer_pod: Json = Field(default_factory=dict)
+    """Fields of their pod spec."""
+    renderer_container: Json = Field(default_factory=dict)
+    """Fields of their container."""
+    renderer_egress: list[Json] = Field(default_factory=list)
+    """NetworkPolicy rules that reach the store and DNS. Empty: make no policies."""
+
+    @classmethod
+    def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Self:
+        """Raises ValueError, naming the variable, for a value that makes no sense."""
+        values: dict[str, Any] = {}
+        for name, field in cls.model_fields.items():
+            if text := environment.get(_variable(name)):
+                structured = get_origin(field.annotation) in (list, dict)
+                try:
+                    values[name] = json.loads(text) if structured else text
+                except ValueError as error:
+                    raise ValueError(f"{_variable(name)}: {error}") from None
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            faults = (f"{_variable(str(fault['loc'][0]))}: {fault['msg']}" for fault in error.errors())
+            raise ValueError("; ".join(faults)) from None
+
+    @property
+    def scopes(self) -> list[str | None]:
+        """The namespaces to list things in. None is the whole cluster."""
+        return [*self.watch_namespaces] or [None]
+
+
+def _variable(name: str) -> str:
+    return f"PAGEBINDER_{name.upper()}"

@@ -1,0 +1,162 @@
+"""Turns changes into reconciles, and runs them while this pod holds the lease."""
+
+import asyncio
+import logging
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
+from typing import TypeVar
+
+from pagebinder.errors import ConversionError
+from pagebinder.settings import Settings
+from pagebinder_operator import logs
+from pagebinder_operator.config import Config
+from pagebinder_operator.controller import metrics
+from pagebinder_operator.controller.attempts import Attempt
+from pagebinder_operator.controller.context import Context
+from pagebinder_operator.controller.lease import Lease
+from pagebinder_operator.controller.reconcile import reconcile
+from pagebinder_operator.controller.scratch import Scratch
+from pagebinder_operator.controller.sweep import resync, sweep
+from pagebinder_operator.controller.turns import Turns
+from pagebinder_operator.controller.view import Key, View
+from pagebinder_operator.controller.workqueue import WorkQueue
+from pagebinder_operator.kube import CONVERSIONS, JOBS, PODS, ApiError, Kind, Kube
+from pagebinder_operator.resource import Json
+from pagebinder_operator.store import Store
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+WORKERS = 16
+LONGEST_BACKOFF = 15
+RESYNC_SECONDS = 60
+# Timers follow a clock that stops while a machine sleeps, so far-off times are approached in steps.
+LONGEST_SLEEP = 24 * 3600
+
+
+async def persistently(action: Callable[[], Awaitable[T]], what: str) -> T:
+    delay = 1
+    while True:
+        try:
+            return await action()
+        except (ApiError, ConversionError) as error:
+            log.warning("cannot %s yet: %s", what, error)
+        await asyncio.sleep(delay)
+        delay = min(2 * delay, LONGEST_BACKOFF)
+
+
+class Loop:
+    def __init__(self, config: Config, settings: Settings, kube: Kube, store: Store, lease: Lease) -> None:
+        self._lease = lease
+        self._queue = WorkQueue()
+        self._failures: Counter[Key] = Counter()
+        self._turn_came = asyncio.Event()
+        self.ready = False
+        view = View(self._changed)
+        # The Lease outlives upgrades and reinstalls, and its UID differs in every other cluster.
+        scratch = Scratch(store, f"{config.name}-{lease.uid[:8]}")
+        self.context = Context(config, settings, kube, store, scratch, view, Turns(view, config))
+
+    def observe(self, kind: Kind, body: Json, *, deleted: bool) -> None:
+        metadata = body["metadata"]
+        if not deleted:
+            self.context.view.put(kind, body)
+        elif kind == CONVERSIONS:
+            self.context.view.drop(kind, (metadata["namespace"], metadata["name"]), metadata["uid"])
+        elif attempt := Attempt.of(body):
+            self.context.view.drop(kind, (metadata["namespace"], attempt.conversion), metadata["uid"])
+
+    async def run(self) -> None:
+        # The limits hold only if everything that is running is known before anything is started.
+        for kind in (JOBS, PODS, CONVERSIONS):
+            await self._list(kind)
+        self.ready = True
+        log.info("ready, with %d conversions", len(self.context.view.conversions))
+        async with asyncio.TaskGroup() as tasks:
+            for task in (self._lead(), self._call_next(), self._resync(), self._sweep()):
+                tasks.create_task(task)
+
+    async def _list(self, kind: Kind) -> None:
+        await persistently(lambda: resync(self.context, kind), f"list {kind.plural}")
+
+    def _changed(self, kind: Kind, key: Key) -> None:
+        self._turn_came.set()
+        summary = self.context.view.conversions.get(key)
+        if kind == CONVERSIONS and summary and summary.settled and not summary.deleting:
+            # Nothing to do until it is due, not even to read it.
+            if summary.due or key not in self._failures:
+                self._wake_at(key, summary.due)
+        else:
+            self._queue.add(key)
+
+    def _wake_at(self, key: Key, time: datetime | None) -> None:
+        delay = min((time - datetime.now(UTC)).total_seconds(), LONGEST_SLEEP) if time else None
+        self._queue.add_after(key, delay)
+
+    async def _call_next(self) -> None:
+        while True:
+            await self._turn_came.wait()
+            self._turn_came.clear()
+            turns = self.context.turns
+            for key in filter(None, (*turns.next_conversions(), turns.next_job())):
+                if key not in self._failures:
+                    self._queue.add(key)
+            # Changes come in bursts, and each look goes through all conversions.
+            await asyncio.sleep(0.1)
+
+    async def _lead(self) -> None:
+        while True:
+            await self._queue.wait()
+            await self._lease.acquire()
+            workers = [asyncio.create_task(self._work()) for _ in range(WORKERS)]
+            try:
+                while self._is_busy():
+                    await self._lease.renew()
+            except TimeoutError:
+                log.warning("the lease was not renewed in time, so work stops until it is taken again")
+            finally:
+                for worker in workers:
+                    worker.cancel()
+                await asyncio.gather(*workers, return_exceptions=True)
+                await self._lease.release()
+
+    def _is_busy(self) -> bool:
+        return not self._queue.idle or any(one.running for one in self.context.view.conversions.values())
+
+    async def _work(self) -> None:
+        while True:
+            key = await self._queue.take()
+            logs.conversion.set("/".join(key))
+            try:
+                self._wake_at(key, await reconcile(self.context, key))
+                del self._failures[key]
+            except asyncio.CancelledError:
+                self._queue.add(key)
+                raise
+            except Exception as error:
+                expected = isinstance(error, ApiError | ConversionError)
+                log.warning("will be tried again: %s", error, exc_info=not expected)
+                metrics.RECONCILE_ERRORS.inc()
+                self._queue.add_after(key, min(0.25 * 2 ** min(self._failures[key], 10), LONGEST_BACKOFF))
+                self._failures[key] += 1
+            finally:
+                self._queue.done(key)
+                self._turn_came.set()
+
+    async def _resync(self) -> None:
+        while True:
+            await asyncio.sleep(RESYNC_SECONDS)
+            view = self.context.view
+            unfinished = [key for key, one in view.conversions.items() if one.running or one.deleting]
+            if unfinished or view.children[JOBS] or view.children[PODS]:
+                await self._list(JOBS)
+                await self._list(PODS)
+            for key in unfinished:
+                self._queue.add(key)
+
+    async def _sweep(self) -> None:
+        await persistently(lambda: asyncio.to_thread(self.context.store.create), "find or make the bucket")
+        while True:
+            await persistently(lambda: sweep(self.context, self._queue.add), "sweep")
+            await asyncio.sleep(self.context.config.sweep_seconds)

@@ -1,0 +1,122 @@
+"""The ConfigMaps, Secrets and stores that a spec names, and the rules for using them."""
+
+from base64 import b64decode
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from datetime import UTC, datetime
+
+import httpx
+
+from pagebinder.errors import ConversionError, Reason
+from pagebinder.network.client import guarded_client
+from pagebinder.spec.base import Reference
+from pagebinder.spec.location import Location
+from pagebinder.steps import Secret
+from pagebinder_operator import names
+from pagebinder_operator.controller.context import Context
+from pagebinder_operator.kube import CONFIG_MAPS, SECRETS, Kind
+from pagebinder_operator.resource import Conversion, Json, after
+from pagebinder_operator.store import KEY_NAMES, Bucket, static_keys
+from pagebinder_operator.task import Stage
+
+# `kubectl create secret` cannot set labels, so a Secret that was waited for gets this long to have them.
+LABELLING_SECONDS = 30
+
+
+def secret_fields(conversion: Conversion, stage: Stage) -> dict[str, Reference]:
+    """The Secrets whose values a stage's pod is given, by the field that names them."""
+    headers = conversion.spec.source.headers_secret_ref
+    return {"spec.source.headersSecretRef": headers} if headers and stage == "plan" else {}
+
+
+class References:
+    def __init__(self, context: Context, conversion: Conversion) -> None:
+        self._context = context
+        self._conversion = conversion
+
+    async def check(self) -> None:
+        """Raises a transient ReferenceNotFound for what may yet arrive."""
+        spec = self._conversion.spec
+        await self.files()
+        await self.secrets("plan")
+        for field, location in (("spec.source.s3", spec.source.s3), ("spec.output.s3", spec.output.s3)):
+            if location and location.secret_ref:
+                await self._secret(location.secret_ref, f"{field}.secretRef", location.endpoint)
+
+    async def files(self) -> dict[str, bytes]:
+        if not (reference := self._conversion.spec.source.config_map_ref):
+            return {}
+        body = await self._get(CONFIG_MAPS, "ConfigMap", reference, "spec.source.configMapRef")
+        files = {name: text.encode() for name, text in body.get("data", {}).items()}
+        files |= {name: b64decode(text) for name, text in body.get("binaryData", {}).items()}
+        if reference.key not in files:
+            message = (
+                f"the ConfigMap {reference.name} has no key {reference.key}: "
+                f"set spec.source.configMapRef.key to one of {', '.join(sorted(files)[:10]) or 'its keys'}"
+            )
+            raise ConversionError(Reason.REFERENCE_NOT_FOUND, message, transient=True)
+        return files
+
+    async def secrets(self, stage: Stage) -> dict[str, Secret]:
+        source = self._conversion.spec.source
+        return {
+            reference.name: await self._secret(
+                reference,
+                field,
+                source.url or source.base_url if reference is source.headers_secret_ref else None,
+            )
+            for field, reference in secret_fields(self._conversion, stage).items()
+        }
+
+    @asynccontextmanager
+    async def place(self, location: Location, field: str) -> AsyncIterator[tuple[Bucket, str]]:
+        """The bucket and the full key."""
+        namespace = self._conversion.namespace
+        if not (location.endpoint and location.bucket and location.key and location.secret_ref):
+            yield self._context.store, f"{namespace}/{location.path}"
+            return
+        secret = await self._secret(location.secret_ref, f"{field}.secretRef", location.endpoint)
+        if missing := [name for name in KEY_NAMES if not secret.values.get(name, "").strip()]:
+            message = f"the Secret {location.secret_ref.name} of {field}.secretRef has no key {missing[0]}"
+            raise ConversionError(Reason.REFERENCE_NOT_FOUND, message, transient=True)
+        with guarded_client(self._context.settings.for_namespace(namespace)) as http:
+            try:
+                bucket = Bucket(
+                    location.endpoint, location.bucket, location.region, static_keys(secret.values), http
+                )
+            except (ValueError, httpx.InvalidURL) as error:
+                raise ConversionError(Reason.INVALID_SPEC, f"{field}: {error}") from None
+            yield bucket, location.key
+
+    async def _secret(self, reference: Reference, field: str, url: str | None) -> Secret:
+        body = await self._get(SECRETS, "Secret", reference, field)
+        metadata = body["metadata"]
+        origins = metadata.get("annotations", {}).get(names.ORIGINS_ANNOTATION, "").replace(",", " ").split()
+        if metadata.get("labels", {}).get(names.ALLOW_LABEL) != "true":
+            fault = f'may not be used: give it the label {names.ALLOW_LABEL}: "true"'
+        elif url and (not _origin(url) or _origin(url) not in map(_origin, origins)):
+            fault = (
+                f"may not be sent to {_origin(url)}: add that to its annotation {names.ORIGINS_ANNOTATION}"
+            )
+        else:
+            data = body.get("data", {}).items()
+            return Secret({name: b64decode(text).decode(errors="replace") for name, text in data}, origins)
+        run = self._conversion.status.run
+        is_new = datetime.now(UTC) < after(metadata["creationTimestamp"], LABELLING_SECONDS)
+        message = f"the Secret {reference.name} of {field} {fault}"
+        raise ConversionError(Reason.SECRET_NOT_ALLOWED, message, bool(run and run.waiting_since and is_new))
+
+    async def _get(self, kind: Kind, noun: str, reference: Reference, field: str) -> Json:
+        namespace = self._conversion.namespace
+        if body := await self._context.kube.get(kind, namespace, reference.name):
+            return body
+        message = f"the {noun} {reference.name} of {field} does not exist in the namespace {namespace}"
+        raise ConversionError(Reason.REFERENCE_NOT_FOUND, message, transient=True)
+
+
+def _origin(text: str) -> str | None:
+    try:
+        url = httpx.URL(text.strip())
+    except httpx.InvalidURL:
+        return None
+    return f"{url.scheme}://{url.netloc.decode()}" if url.host else None

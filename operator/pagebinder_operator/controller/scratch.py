@@ -1,0 +1,83 @@
+"""The objects that are not results: what pods hand in during a run, and the chunks kept between runs.
+
+    _pagebinder/<installation>/runs/<namespace>/<uid>/<run>/<attempt>/...
+    _pagebinder/<installation>/chunks/<namespace>/<uid>/<key>.<run that rendered it>
+
+No `path` can name these, because no namespace starts with an underscore. Every call blocks.
+"""
+
+from collections import defaultdict
+from collections.abc import Container
+
+from pydantic import ValidationError
+
+from pagebinder.errors import ConversionError, Reason
+from pagebinder.steps import Outcome
+from pagebinder_operator import task
+from pagebinder_operator.resource import Conversion
+from pagebinder_operator.store import Store
+
+MAX_OUTCOME_BYTES = 1024 * 1024
+MAX_MESSAGE = 1000
+
+
+class Scratch:
+    def __init__(self, store: Store, installation: str) -> None:
+        self._store = store
+        self._root = f"_pagebinder/{installation}"
+
+    def key(self, conversion: Conversion, run: str, folder: str, name: str) -> str:
+        return f"{self._runs(conversion)}{run}/{folder}/{name}"
+
+    def chunk_key(self, conversion: Conversion, chunk: str, run: str) -> str:
+        return f"{self._chunks(conversion)}{chunk}.{run}"
+
+    def outcome(self, conversion: Conversion, run: str, folder: str) -> Outcome:
+        """A pod wrote it, so it is checked and bounded like any other input."""
+        content = self._store.read(self.key(conversion, run, folder, task.OUTCOME), MAX_OUTCOME_BYTES)
+        try:
+            outcome = Outcome.model_validate_json(content)
+        except ValidationError:
+            raise ConversionError(Reason.RENDER_FAILED, "a pod's report cannot be read") from None
+        outcome.notes = [note[:MAX_MESSAGE] for note in outcome.notes]
+        for warning in outcome.warnings:
+            warning.reason, warning.message = warning.reason[:64], warning.message[:MAX_MESSAGE]
+        return outcome
+
+    def chunks(self, conversion: Conversion) -> dict[str, str]:
+        """The run that rendered each finished chunk."""
+        prefix = self._chunks(conversion)
+        names = (key.removeprefix(prefix).partition(".") for key in self._store.keys(prefix))
+        return {chunk: run for chunk, _, run in names}
+
+    def keep_chunk(self, conversion: Conversion, run: str, folder: str, chunk: str) -> None:
+        """Moves it out of reach of the pod's signed URL, and by that records it as done."""
+        source = self.key(conversion, run, folder, task.FOLDER)
+        self._store.copy(source, self.chunk_key(conversion, chunk, run))
+
+    def remove_runs(self, conversion: Conversion, *, but: str | None = None) -> None:
+        prefix = self._runs(conversion)
+        self._store.remove_all(
+            key for key in self._store.keys(prefix) if not key.startswith(f"{prefix}{but}/")
+        )
+
+    def remove_chunks(self, conversion: Conversion, *, but: Container[str] = ()) -> None:
+        chunks = self.chunks(conversion).items()
+        self._store.remove_all(
+            self.chunk_key(conversion, chunk, run) for chunk, run in chunks if chunk not in but
+        )
+
+    def inventory(self, kind: str) -> dict[tuple[str, str], list[str]]:
+        """The keys of `runs` or `chunks`, by namespace and UID."""
+        prefix = f"{self._root}/{kind}/"
+        found = defaultdict(list)
+        for key in self._store.keys(prefix):
+            namespace, uid, *_ = *key.removeprefix(prefix).split("/"), ""
+            found[namespace, uid].append(key)
+        return found
+
+    def _runs(self, conversion: Conversion) -> str:
+        return f"{self._root}/runs/{conversion.namespace}/{conversion.uid}/"
+
+    def _chunks(self, conversion: Conversion) -> str:
+        return f"{self._root}/chunks/{conversion.namespace}/{conversion.uid}/"

@@ -1,0 +1,136 @@
+"""The little that the operator remembers of each conversion, Job and pod. Documents are not kept."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Self
+
+from pagebinder_operator.controller.attempts import Attempt, Verdict, job_verdict, pod_verdict
+from pagebinder_operator.kube import CONVERSIONS, JOBS, PODS, Kind
+from pagebinder_operator.resource import RUNNING, Conversion, Json
+
+Key = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Summary:
+    key: Key
+    uid: str
+    generation: int
+    phase: str
+    deleting: bool
+    # Finished, and its status speaks of its present spec.
+    settled: bool
+    waits_for_reference: bool
+    keeps_cache: bool
+    queue_time: str
+    # When its PDF expires or its time to live ends.
+    due: datetime | None
+    version: int = field(compare=False)
+
+    @classmethod
+    def of(cls, conversion: Conversion) -> Self:
+        status, metadata = conversion.status, conversion.metadata
+        return cls(
+            key=(conversion.namespace, conversion.name),
+            uid=conversion.uid,
+            generation=conversion.generation,
+            phase=status.phase or "Queued",
+            deleting=conversion.deleted_at is not None,
+            settled=conversion.finished and status.observed_generation == conversion.generation,
+            waits_for_reference=bool(status.run and status.run.waiting_since),
+            queue_time=status.run.queue_time if status.run else metadata["creationTimestamp"],
+            keeps_cache=conversion.keeps_cache,
+            due=min(filter(None, (conversion.expires_at, conversion.ttl_ends_at)), default=None),
+            version=int(metadata["resourceVersion"]),
+        )
+
+    @property
+    def running(self) -> bool:
+        return self.phase in RUNNING and not self.deleting
+
+    @property
+    def queued(self) -> bool:
+        return self.phase == "Queued" and not self.deleting and not self.waits_for_reference
+
+
+@dataclass(frozen=True)
+class Child:
+    """A Job or a pod."""
+
+    name: str
+    uid: str
+    attempt: Attempt
+    verdict: Verdict
+    created: datetime
+    deleting: bool
+    version: int = field(compare=False)
+
+
+class View:
+    def __init__(self, on_change: Callable[[Kind, Key], None]) -> None:
+        self._on_change = on_change
+        # In the order of arrival, which settles who is older within one second.
+        self.conversions: dict[Key, Summary] = {}
+        self.children: dict[Kind, dict[Key, dict[str, Child]]] = {JOBS: {}, PODS: {}}
+        # The UIDs of the Jobs that this process has given their Secret.
+        self.equipped: set[str] = set()
+
+    def put(self, kind: Kind, body: Json) -> None:
+        """Takes news from watches and from our own calls alike, in any order."""
+        metadata = body["metadata"]
+        if kind == CONVERSIONS:
+            summary = Summary.of(Conversion(body))
+            known = self.conversions.get(summary.key)
+            if known is None or known.version <= summary.version:
+                self.conversions[summary.key] = summary
+                if known != summary:
+                    self._on_change(kind, summary.key)
+        elif attempt := Attempt.of(body):
+            child = Child(
+                name=metadata["name"],
+                uid=metadata["uid"],
+                attempt=attempt,
+                verdict=job_verdict(body) if kind == JOBS else pod_verdict(body),
+                created=datetime.fromisoformat(metadata["creationTimestamp"]),
+                deleting="deletionTimestamp" in metadata,
+                version=int(metadata["resourceVersion"]),
+            )
+            key = (metadata["namespace"], attempt.conversion)
+            siblings = self.children[kind].setdefault(key, {})
+            earlier = siblings.get(child.uid)
+            if earlier is None or earlier.version <= child.version:
+                siblings[child.uid] = child
+                if earlier != child:
+                    self._on_change(kind, key)
+
+    def drop(self, kind: Kind, key: Key, uid: str) -> None:
+        if kind == CONVERSIONS:
+            if key not in self.conversions or self.conversions[key].uid != uid:
+                return
+            del self.conversions[key]
+        else:
+            if not self.children[kind].get(key, {}).pop(uid, None):
+                return
+            self.equipped.discard(uid)
+            if not self.children[kind][key]:
+                del self.children[kind][key]
+        self._on_change(kind, key)
+
+    def known(self, kind: Kind) -> dict[str, Key]:
+        """The conversion that each remembered object belongs to, by the object's UID."""
+        if kind == CONVERSIONS:
+            return {summary.uid: key for key, summary in self.conversions.items()}
+        return {uid: key for key, children in self.children[kind].items() for uid in children}
+
+    def pods(self, key: Key) -> list[Child]:
+        return list(self.children[PODS].get(key, {}).values())
+
+    def jobs(self, key: Key) -> list[tuple[Child, Verdict]]:
+        """Each with its pod's verdict, which comes a second sooner than its own and says more."""
+        of_pods = {pod.attempt.folder: pod.verdict for pod in self.pods(key)}
+        jobs = []
+        for job in self.children[JOBS].get(key, {}).values():
+            verdict = of_pods.get(job.attempt.folder, job.verdict)
+            jobs.append((job, job.verdict if job.verdict.end and not verdict.end else verdict))
+        return jobs

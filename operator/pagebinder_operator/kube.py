@@ -1,0 +1,126 @@
+"""The few calls that the operator makes to the API server, on plain JSON."""
+
+import json
+import re
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from http import HTTPStatus
+from typing import Any
+
+import aiohttp
+from kubernetes.aio.client import ApiClient
+
+from pagebinder_operator import names
+from pagebinder_operator.resource import Json
+
+REQUEST_SECONDS = 30
+# A resource with inline HTML may weigh a megabyte.
+PAGE_SIZE = 50
+_OBJECT_NAME = re.compile(r"[a-z0-9][a-z0-9.-]*")
+
+
+@dataclass(frozen=True)
+class Kind:
+    api_version: str
+    plural: str
+
+    def path(self, namespace: str | None, name: str = "") -> str:
+        root = f"/apis/{self.api_version}" if "/" in self.api_version else f"/api/{self.api_version}"
+        scope = f"/namespaces/{namespace}" if namespace else ""
+        return f"{root}{scope}/{self.plural}/{name}".rstrip("/")
+
+
+CONVERSIONS = Kind(names.API_VERSION, "pdfconversions")
+JOBS = Kind("batch/v1", "jobs")
+PODS = Kind("v1", "pods")
+SECRETS = Kind("v1", "secrets")
+CONFIG_MAPS = Kind("v1", "configmaps")
+EVENTS = Kind("v1", "events")
+LEASES = Kind("coordination.k8s.io/v1", "leases")
+NETWORK_POLICIES = Kind("networking.k8s.io/v1", "networkpolicies")
+
+
+class ApiError(Exception):
+    """A refusal, or with no `status` no answer at all."""
+
+    def __init__(self, status: int | None, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+    @property
+    def is_forbidden(self) -> bool:
+        return self.status == HTTPStatus.FORBIDDEN
+
+
+class Kube:
+    """Typed calls would build, for every answer, models that nothing here reads."""
+
+    def __init__(self, client: ApiClient) -> None:
+        self._client = client
+
+    async def get(self, kind: Kind, namespace: str, name: str) -> Json | None:
+        # Users choose these names, and one with a slash would lead to another namespace's object.
+        if not _OBJECT_NAME.fullmatch(name):
+            return None
+        return await self._unless(HTTPStatus.NOT_FOUND, "GET", kind.path(namespace, name))
+
+    async def each(self, kind: Kind, namespace: str | None, **selectors: str) -> AsyncIterator[Json]:
+        query = {**selectors, "limit": str(PAGE_SIZE)}
+        while True:
+            page = await self.request("GET", kind.path(namespace), query=query)
+            for item in page["items"]:
+                yield item
+            if not (token := page["metadata"].get("continue")):
+                return
+            query["continue"] = token
+
+    async def create(self, kind: Kind, namespace: str, body: Json) -> Json | None:
+        """None if it exists already."""
+        return await self._unless(HTTPStatus.CONFLICT, "POST", kind.path(namespace), body)
+
+    async def patch(self, kind: Kind, namespace: str, name: str, patch: Json | list[Json]) -> Json:
+        """A merge patch, or with a list a JSON patch."""
+        form = "json" if isinstance(patch, list) else "merge"
+        path = kind.path(namespace, name)
+        return await self.request("PATCH", path, patch, content_type=f"application/{form}-patch+json")
+
+    async def delete(self, kind: Kind, namespace: str, name: str, **preconditions: str) -> None:
+        # Without a policy, a Job's pods would be left running.
+        options = {"propagationPolicy": "Background", "preconditions": preconditions}
+        await self._unless(HTTPStatus.NOT_FOUND, "DELETE", kind.path(namespace, name), options)
+
+    async def request(
+        self,
+        method: str,
+        path: str,
+        body: Any = None,
+        *,
+        query: dict[str, str] | None = None,
+        content_type: str = "application/json",
+    ) -> Json:
+        request = await self._client.param_serialize(
+            method,
+            path,
+            query_params=list((query or {}).items()),
+            header_params={"Accept": "application/json", "Content-Type": content_type},
+            body=body,
+            auth_settings=["BearerToken"],
+        )
+        try:
+            response = await self._client.call_api(*request, _request_timeout=REQUEST_SECONDS)
+            data = await response.read()
+        except (aiohttp.ClientError, TimeoutError) as error:
+            raise ApiError(None, f"the API server does not answer: {error or 'timed out'}") from None
+        is_json = response.headers.get("Content-Type", "").startswith("application/json")
+        answer: Json = json.loads(data) if is_json else {}
+        if response.status >= HTTPStatus.BAD_REQUEST:
+            raise ApiError(response.status, answer.get("message", f"{method} {path}: {response.reason}"))
+        return answer
+
+    async def _unless(self, status: int, method: str, path: str, body: Any = None) -> Json | None:
+        try:
+            return await self.request(method, path, body)
+        except ApiError as error:
+            if error.status == status:
+                return None
+            raise

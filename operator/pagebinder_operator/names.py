@@ -1,0 +1,28 @@
+"""The names that the operator gives to things in the cluster."""
+
+import hashlib
+import json
+
+GROUP = "pagebinder.dev"
+API_VERSION = f"{GROUP}/v1alpha1"
+KIND = "PdfConversion"
+
+FINALIZER = f"{GROUP}/clean-up"
+# On Jobs and their pods.
+STAGE_LABEL = f"{GROUP}/stage"
+CONVERSION_LABEL = f"{GROUP}/conversion"
+ATTEMPT_ANNOTATION = f"{GROUP}/attempt"
+# On the Secrets that a conversion may name.
+ALLOW_LABEL = f"{GROUP}/allow"
+ORIGINS_ANNOTATION = f"{GROUP}/origins"
+
+MAX_NAME = 63
+
+
+def digest(*parts: object, length: int = 8) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:length]
+
+
+def shortened(name: str, length: int = MAX_NAME) -> str:
+    """A resource's name may have 253 characters, a Job's name or a label's value only 63."""
+    return name[:length].rstrip(".-")

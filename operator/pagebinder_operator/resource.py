@@ -1,0 +1,176 @@
+"""A PdfConversion as the API server holds it, and its `status`."""
+
+from datetime import UTC, datetime, timedelta
+from functools import cached_property
+from typing import Any, Literal
+
+from pydantic import ConfigDict, Field, ValidationError
+
+from pagebinder.errors import ConversionError, Reason
+from pagebinder.spec import ConversionSpec
+from pagebinder.spec.base import Model, seconds
+from pagebinder.spec.lifecycle import Output
+from pagebinder.spec.location import Location
+from pagebinder.status import Status
+from pagebinder_operator import names
+
+Json = dict[str, Any]
+
+RUNNING = ("Planning", "Rendering", "Merging")
+FINISHED = ("Succeeded", "Failed", "Expired")
+# These do not change the PDF, but a conversion that failed may succeed with other values.
+_TUNING = ("resources", "timeout", "backoffLimit")
+
+
+def stamp(time: datetime) -> str:
+    return time.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+class Condition(Model):
+    type: str
+    """Ready, Reconciling or Stalled."""
+    status: Literal["True", "False", "Unknown"]
+    """Whether it holds."""
+    reason: str
+    """A stable name for why."""
+    message: str
+    """Why, in words."""
+    last_transition_time: str
+    """When `status` last changed."""
+    observed_generation: int
+    """The generation that it speaks of."""
+
+
+class Run(Model):
+    """The operator's own record of the latest attempt to convert. Its form may change."""
+
+    id: str
+    """Names the run's Jobs and scratch objects."""
+    content: str
+    """A hash of the fields that decide the PDF and where it goes."""
+    tuning: str
+    """A hash of `resources`, `timeout` and `backoffLimit`."""
+    queue_time: str
+    """When it joined the queue."""
+    waiting_since: str | None = None
+    """Since when it has waited, outside the queue, for a ConfigMap or Secret."""
+    steps: list[str] = Field(default_factory=list)
+    """The scratch folders of the plan and merge steps that are done."""
+
+
+class Published(Model):
+    """Where the PDF in `result` was put, which an edit of `spec.output` does not change."""
+
+    s3: Location | None = None
+    """The location that `spec.output` named, if any."""
+    time: str
+    """When it was put there."""
+
+
+class Diagnostics(Model):
+    """A zip of what the failed step left: a screenshot, the console's errors, the failed URLs."""
+
+    bucket: str
+    """The bucket that holds it."""
+    key: str
+    """Its full key."""
+
+
+class ConversionStatus(Status):
+    """How the conversion stands."""
+
+    # After a rollback, a later release's fields are still stored.
+    model_config = ConfigDict(extra="ignore")
+
+    observed_generation: int = -1
+    """The generation that this status speaks of."""
+    conditions: list[Condition] = Field(default_factory=list)
+    """Ready, Reconciling and Stalled, as kstatus reads them."""
+    expiry_time: str | None = None
+    """When the PDF is or was removed."""
+    diagnostics: Diagnostics | None = None
+    published: Published | None = None
+    run: Run | None = None
+
+    def as_json(self) -> Json:
+        return self.model_dump(mode="json", exclude_none=True)
+
+
+class Conversion:
+    """`status` is a copy to work on. `body` stays as it was read."""
+
+    def __init__(self, body: Json) -> None:
+        self.body = body
+        self.metadata: Json = body["metadata"]
+        self.namespace: str = self.metadata["namespace"]
+        self.name: str = self.metadata["name"]
+        self.uid: str = self.metadata["uid"]
+        self.generation: int = self.metadata["generation"]
+        self.status = ConversionStatus.model_validate(body.get("status", {}))
+        self._spec: Json = body["spec"]
+
+    @cached_property
+    def spec(self) -> ConversionSpec:
+        try:
+            return ConversionSpec.model_validate(self._spec)
+        except ValidationError as error:
+            faults = (
+                f"{'.'.join(map(str, ('spec', *fault['loc'])))}: {fault['msg']}" for fault in error.errors()
+            )
+            raise ConversionError(Reason.INVALID_SPEC, "; ".join(faults)) from None
+
+    @cached_property
+    def output(self) -> Output:
+        """Apart from `spec`, because clean-up must work when the rest is invalid."""
+        return Output.model_validate(self._spec.get("output", {}))
+
+    @cached_property
+    def content_hash(self) -> str:
+        content = {
+            name: value
+            for name, value in self._spec.items()
+            if name not in (*_TUNING, "ttlSecondsAfterFinished", "notify")
+        }
+        content["output"] = content.get("output", {}).get("s3")
+        content["chunking"] = {**content.get("chunking", {}), "parallelism": None}
+        return names.digest(content, length=16)
+
+    @property
+    def tuning_hash(self) -> str:
+        return names.digest([self._spec.get(name) for name in _TUNING])
+
+    @property
+    def finished(self) -> bool:
+        return self.status.phase in FINISHED
+
+    @property
+    def deleted_at(self) -> datetime | None:
+        time = self.metadata.get("deletionTimestamp")
+        return datetime.fromisoformat(time) if time else None
+
+    @property
+    def expires_at(self) -> datetime | None:
+        if not (self.status.published and self.output.expire_after):
+            return None
+        return after(self.status.published.time, seconds(self.output.expire_after))
+
+    @property
+    def ttl_ends_at(self) -> datetime | None:
+        ttl = self._spec.get("ttlSecondsAfterFinished")
+        if ttl is None or not self.status.completion_time:
+            return None
+        return after(self.status.completion_time, ttl)
+
+    @property
+    def keeps_cache(self) -> bool:
+        """Whether its chunks may outlast a run, for the next one to reuse."""
+        return self.status.phase != "Expired"
+
+    @property
+    def reference(self) -> Json:
+        return {"apiVersion": names.API_VERSION, "kind": names.KIND, "name": self.name, "uid": self.uid}
+
+
+def after(time: str, delay: float) -> datetime:
+    # A thousand years is as good as never, and cannot overflow.
+    return datetime.fromisoformat(time) + timedelta(seconds=min(delay, 3e10))

@@ -1,0 +1,67 @@
+"""Moves objects through signed URLs, whose text must reach no message."""
+
+import ssl
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from xml.etree import ElementTree
+
+import httpx
+
+from pagebinder.errors import ConversionError, Reason
+from pagebinder.network.client import TIMEOUT
+from pagebinder.settings import Settings
+
+BLOCK = 1024 * 1024
+
+
+class MissingObjectError(ConversionError):
+    """The store answers, and has no such object."""
+
+
+def tls_context(settings: Settings) -> ssl.SSLContext:
+    context = httpx.create_ssl_context()
+    if settings.ca_bundle:
+        context.load_verify_locations(cadata=settings.ca_bundle)
+    return context
+
+
+def direct_client(settings: Settings, endpoint: str) -> httpx.Client:
+    """For the operator's own store, which the administrator chose and the guard need not judge."""
+    # Loading the authorities takes a noticeable share of a small Job.
+    context = (
+        tls_context(settings) if endpoint.startswith("https:") else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    )
+    return httpx.Client(
+        verify=context, timeout=TIMEOUT, trust_env=False, headers={"Accept-Encoding": "identity"}
+    )
+
+
+@contextmanager
+def exchange(client: httpx.Client, method: str, url: str, **options: Any) -> Iterator[httpx.Response]:
+    """A successful, streaming response. Every fault is a transient StorageUnavailable."""
+    address = httpx.URL(url)
+    store = f"the store at {address.scheme}://{address.netloc.decode()}"
+    try:
+        with client.stream(method, url, **options) as response:
+            if not response.is_success:
+                code = _error_code(response)
+                missing = response.status_code == httpx.codes.NOT_FOUND and code != "NoSuchBucket"
+                raise (MissingObjectError if missing else ConversionError)(
+                    Reason.STORAGE_UNAVAILABLE,
+                    f"{store} answered {response.status_code} {code} to {method} {address.path}",
+                    True,
+                )
+            yield response
+    except httpx.TransportError as error:
+        cause = str(error) or type(error).__name__
+        raise ConversionError(Reason.STORAGE_UNAVAILABLE, f"{store} does not answer: {cause}", True) from None
+
+
+def _error_code(response: httpx.Response) -> str:
+    """Only S3's code: the rest of its answer repeats the signature."""
+    try:
+        code = ElementTree.fromstring(next(response.iter_raw(16 * 1024), b"")).findtext("Code", "")
+    except ElementTree.ParseError:
+        code = ""
+    return code[:60] if code.isalnum() else httpx.codes.get_reason_phrase(response.status_code)

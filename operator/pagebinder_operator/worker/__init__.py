@@ -1,0 +1,1 @@
+"""What runs in a Job's pod. It knows nothing of Kubernetes and reaches the store by signed URLs alone."""

@@ -1,0 +1,32 @@
+import logging
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from pagebinder_operator import logs
+from pagebinder_operator.task import TICKET_FILE, TICKET_FOLDER, Ticket
+from pagebinder_operator.worker.work import Work
+
+log = logging.getLogger("pagebinder_operator.worker")
+
+
+def main() -> int:
+    ticket = Ticket.model_validate_json(Path(TICKET_FOLDER, TICKET_FILE).read_bytes())
+    os.environ.update(ticket.environment)
+    logs.configure()
+    logs.conversion.set(ticket.conversion)
+    failure = Work(ticket, Path(tempfile.mkdtemp())).do()
+    if not failure:
+        log.info("done")
+        return 0
+    log.error("%s: %s", failure.reason, failure.message)
+    Path("/dev/termination-log").write_text(failure.bounded(), encoding="utf-8")
+    return 1
+
+
+if __name__ == "__main__":
+    status = main()
+    sys.stderr.flush()
+    # Taking a laid-out document apart object by object takes seconds, and the pod ends anyway.
+    os._exit(status)

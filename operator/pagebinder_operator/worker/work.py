@@ -1,0 +1,113 @@
+"""Runs one stage between the store and the renderer, which works on local folders."""
+
+import logging
+import os
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
+
+from pagebinder import stages
+from pagebinder.errors import ConversionError, Reason
+from pagebinder.settings import Settings
+from pagebinder.steps import DIAGNOSTICS_FOLDER, RESULT_FILE, Outcome, Request
+from pagebinder_operator import task as objects
+from pagebinder_operator.task import Failure, Source, Task, Ticket
+from pagebinder_operator.transfer import MissingObjectError, direct_client
+from pagebinder_operator.worker.files import Files
+
+log = logging.getLogger(__name__)
+
+PARALLEL_DOWNLOADS = 8
+
+
+class Work:
+    def __init__(self, ticket: Ticket, folder: Path) -> None:
+        self._ticket = ticket
+        self._folder = folder
+        self._out = folder / "out"
+        self._settings = Settings.from_environment()
+        self._files = Files(direct_client(self._settings, ticket.task_url))
+
+    def do(self) -> Failure | None:
+        task = None
+        try:
+            self._out.mkdir()
+            file = self._files.download(self._ticket.task_url, self._folder / objects.TASK)
+            task = Task.model_validate_json(file.read_bytes())
+            self._hand_in(self._run(task), task.uploads)
+        except ConversionError as error:
+            failure = Failure(reason=error.reason, message=error.message, transient=error.transient)
+        except MemoryError:
+            failure = Failure(reason=Reason.OUT_OF_MEMORY, message="the renderer ran out of memory")
+        except Exception as error:
+            log.exception("the renderer crashed")
+            message = f"the renderer crashed: {type(error).__name__}: {error}"
+            failure = Failure(reason=Reason.RENDER_FAILED, message=message, transient=True)
+        else:
+            return None
+        diagnostics = self._out / DIAGNOSTICS_FOLDER
+        if task and any(diagnostics.glob("*")):
+            with suppress(ConversionError):
+                self._files.upload_folder(diagnostics, task.uploads[objects.DIAGNOSTICS])
+                failure.diagnostics = True
+        return failure
+
+    def _run(self, task: Task) -> Outcome | None:
+        cores = min(task.cores, len(os.sched_getaffinity(0)))
+        if task.source:
+            return stages.plan(self._request(task.source), self._out, cores=cores)
+        urls = {f"step-{index}": url for index, url in enumerate(task.steps)} | task.chunks
+        with ThreadPoolExecutor(PARALLEL_DOWNLOADS) as pool:
+            folders = list(
+                pool.map(self._files.download_folder, urls.values(), map(self._folder.joinpath, urls))
+            )
+        plan, latest = folders[0], folders[len(task.steps) - 1]
+        if task.stage == "render":
+            stages.render(
+                task.key, plan=plan, ordered_by=latest, out=self._out, cores=cores, shrink=task.shrink
+            )
+            return None
+        chunks = {key: self._folder / key for key in task.chunks}
+        return stages.merge(
+            plan=plan,
+            previous=latest,
+            chunks=chunks,
+            out=self._out,
+            secrets=self._ticket.secrets,
+            cores=cores,
+        )
+
+    def _request(self, source: Source) -> Request:
+        origin = source.spec.source
+        folder = self._folder / "source"
+        folder.mkdir()
+        file = root = None
+        if origin.config_map_ref:
+            for name, content in source.files.items():
+                (folder / name).write_bytes(content)
+            file, root = folder / origin.config_map_ref.key, folder
+        elif source.url and origin.s3 and origin.s3.path:
+            file = self._fetch_object(source.url, origin.s3.path, folder)
+        return Request(
+            source.spec, source.today, file, root, self._ticket.source_url, secrets=self._ticket.secrets
+        )
+
+    def _fetch_object(self, url: str, path: str, folder: Path) -> Path:
+        limits = self._settings.limits
+        # It may be a zip with its assets. `plan` holds the document itself to its own limit.
+        limit = max(limits.asset_bytes, limits.source_bytes, key=lambda limit: limit.value)
+        try:
+            return self._files.download(url, folder / PurePosixPath(path).name, limit)
+        except MissingObjectError:
+            message = f"the namespace's folder in the bucket has no object {path}: check spec.source.s3.path"
+            raise ConversionError(Reason.SOURCE_UNREACHABLE, message) from None
+
+    def _hand_in(self, outcome: Outcome | None, uploads: dict[str, str]) -> None:
+        if outcome and outcome.result:
+            self._files.upload(self._out / RESULT_FILE, uploads[objects.RESULT])
+        else:
+            self._files.upload_folder(self._out, uploads[objects.FOLDER])
+        if outcome:
+            file = self._folder / objects.OUTCOME
+            file.write_text(outcome.model_dump_json(), encoding="utf-8")
+            self._files.upload(file, uploads[objects.OUTCOME])

@@ -1,0 +1,62 @@
+from pathlib import Path
+
+import pytest
+import yaml
+from pydantic import ValidationError
+
+from pagebinder.spec import ConversionSpec
+from pagebinder.spec.location import Location
+from pagebinder_operator import crd
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_generated_files_are_current():
+    stored = {
+        str(file.relative_to(ROOT)): file.read_text()
+        for folder in crd.FOLDERS
+        for file in (ROOT / folder).glob("*")
+    }
+    assert stored == crd.files(), "run: python -m pagebinder_operator.crd"
+
+
+def fields(schema, path):
+    for name, child in schema.get("properties", {}).items():
+        yield f"{path}.{name}", child
+        yield from fields(child.get("items", child), f"{path}.{name}")
+
+
+def test_every_field_is_described():
+    schema = crd.definitions()[0]["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]
+    everything = [*fields(schema["spec"], "spec"), *fields(schema["status"], "status")]
+    assert len(everything) > 100
+    assert [path for path, field in everything if not field.get("description")] == []
+
+
+def test_reference_names_every_field_of_the_spec():
+    reference = (ROOT / "docs/pdfconversion.md").read_text()
+    names = {path.rpartition(".")[2] for path, _ in fields(crd.schema_of(ConversionSpec), "spec")}
+    assert [name for name in sorted(names) if name not in reference] == []
+
+
+def test_examples_are_valid():
+    documents = [
+        document
+        for file in (ROOT / "examples/kubernetes").rglob("*.yaml")
+        for document in yaml.safe_load_all(file.read_text())
+    ]
+    specs = [document["spec"] for document in documents if document.get("kind") == "PdfConversion"]
+    assert len([ConversionSpec.model_validate(spec) for spec in specs]) >= 3
+
+
+@pytest.mark.parametrize(
+    "path", ["/a", "a/", "a//b", "../a", "a/../../b", "a/./b", "..", "a\\..\\b", "a\nb", "a\n"]
+)
+def test_path_stays_below_its_namespace(path):
+    with pytest.raises(ValidationError, match="single slashes"):
+        Location(path=path)
+
+
+@pytest.mark.parametrize("path", ["a.pdf", ".hidden/a..b.pdf", "výkazy/leden 2027.pdf", "a/{date}.pdf"])
+def test_ordinary_paths(path):
+    assert Location(path=path).path == path
