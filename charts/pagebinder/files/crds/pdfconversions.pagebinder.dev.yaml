@@ -1,0 +1,716 @@
+# Generated from the models by `python -m pagebinder_operator.crd`. Do not edit.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: pdfconversions.pagebinder.dev
+spec:
+  group: pagebinder.dev
+  scope: Namespaced
+  names:
+    kind: PdfConversion
+    plural: pdfconversions
+    singular: pdfconversion
+    shortNames:
+    - pdf
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Phase
+      type: string
+      jsonPath: .status.phase
+    - name: Reason
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].reason
+    - name: Done
+      type: integer
+      jsonPath: .status.chunks.done
+    - name: Chunks
+      type: integer
+      jsonPath: .status.chunks.total
+    - name: Pages
+      type: integer
+      jsonPath: .status.result.pages
+    - name: Message
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].message
+      priority: 1
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    schema:
+      openAPIV3Schema:
+        description: Turns one HTML document into one PDF in an object store.
+        type: object
+        required:
+        - spec
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: What to convert, and how.
+            type: object
+            properties:
+              source:
+                description: 'The document: exactly one of `html`, `url`, `configMapRef` and `s3`.'
+                type: object
+                properties:
+                  html:
+                    description: The document itself.
+                    type: string
+                  url:
+                    description: An http or https address to fetch it from.
+                    type: string
+                    maxLength: 8192
+                  configMapRef:
+                    description: A ConfigMap that holds it.
+                    type: object
+                    properties:
+                      name:
+                        description: The name of an object in the same namespace.
+                        type: string
+                        minLength: 1
+                        maxLength: 253
+                      key:
+                        description: 'The key that holds the document. The other keys are its assets. Default: index.html.'
+                        type: string
+                        minLength: 1
+                        maxLength: 253
+                    required:
+                    - name
+                  s3:
+                    description: 'An object that holds it: HTML, or a zip with its assets.'
+                    type: object
+                    properties:
+                      path:
+                        description: A key below `<namespace>/` in the operator's bucket.
+                        type: string
+                        minLength: 1
+                        maxLength: 700
+                      endpoint:
+                        description: The URL of another S3 store, with no path.
+                        type: string
+                        pattern: ^https?://[^/?#@\s]+/?$
+                        maxLength: 300
+                      bucket:
+                        description: The bucket in that store.
+                        type: string
+                        pattern: ^[a-z0-9][a-z0-9.-]+[a-z0-9]$
+                        maxLength: 63
+                      region:
+                        description: 'The bucket''s region. Default: us-east-1.'
+                        type: string
+                        pattern: ^[A-Za-z0-9][A-Za-z0-9_-]*$
+                        maxLength: 63
+                      key:
+                        description: The object's key in that bucket.
+                        type: string
+                        minLength: 1
+                        maxLength: 1024
+                      secretRef:
+                        description: A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY for that store.
+                        type: object
+                        properties:
+                          name:
+                            description: The name of an object in the same namespace.
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                        required:
+                        - name
+                    x-kubernetes-validations:
+                    - rule: '[has(self.endpoint), has(self.bucket), has(self.key), has(self.secretRef)].all(x, x
+                        != has(self.path)) && !(has(self.path) && has(self.region))'
+                      message: set either path alone, or endpoint, bucket, key and secretRef
+                    - rule: '!has(self.path) || self.path.matches(r''^\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*(/\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*)*$'')'
+                      message: path must be names joined by single slashes, such as reports/may.pdf, with no '.',
+                        '..' or backslash
+                    - rule: '!has(self.key) || self.key.matches(r''^\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*(/\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*)*$'')'
+                      message: key must be names joined by single slashes, such as reports/may.pdf, with no '.',
+                        '..' or backslash
+                  entry:
+                    description: The document's path inside a zip.
+                    type: string
+                    maxLength: 1024
+                  baseUrl:
+                    description: The address that relative links and assets start from.
+                    type: string
+                    maxLength: 8192
+                  encoding:
+                    description: Overrides the encoding that the document and its server declare.
+                    type: string
+                    maxLength: 40
+                  headersSecretRef:
+                    description: A Secret whose keys are headers, sent to the source's origin alone.
+                    type: object
+                    properties:
+                      name:
+                        description: The name of an object in the same namespace.
+                        type: string
+                        minLength: 1
+                        maxLength: 253
+                    required:
+                    - name
+                  expectSelector:
+                    description: Fail unless the document has an element that matches this CSS selector.
+                    type: string
+                    maxLength: 1024
+                x-kubernetes-validations:
+                - rule: '[has(self.html), has(self.url), has(self.configMapRef), has(self.s3)].exists_one(x, x)'
+                  message: set exactly one of html, url, configMapRef and s3
+                - rule: '!has(self.url) || self.url.matches(''^(?i)https?://'')'
+                  message: url must start with http:// or https://
+              revision:
+                description: Free text. Change it to convert again.
+                type: string
+                maxLength: 253
+              engine:
+                description: 'Auto is Chromium if the document has active scripts or `browser` is set, else WeasyPrint.
+                  Default: Auto.'
+                type: string
+                enum:
+                - Auto
+                - WeasyPrint
+                - Chromium
+              css:
+                description: A stylesheet applied after the document's own.
+                type: string
+              page:
+                description: 'A field set here wins over the document''s own `@page`. With neither: A4 with 20 mm
+                  margins.'
+                type: object
+                properties:
+                  size:
+                    description: A3 to A6, B4, B5, Letter, Legal, Ledger, or a width and a height such as `150mm
+                      200mm`.
+                    type: string
+                    pattern: ^([Aa][3-6]|[Bb][45]|[Ll]etter|[Ll]egal|[Ll]edger|(0|[0-9]*\.?[0-9]+(mm|cm|in|pt|pc|px))
+                      (0|[0-9]*\.?[0-9]+(mm|cm|in|pt|pc|px)))$
+                    maxLength: 40
+                  orientation:
+                    description: Which way the page is turned.
+                    type: string
+                    enum:
+                    - Portrait
+                    - Landscape
+                  margin:
+                    description: One to four lengths, as in CSS.
+                    type: string
+                    pattern: ^(0|[0-9]*\.?[0-9]+(mm|cm|in|pt|pc|px))( (0|[0-9]*\.?[0-9]+(mm|cm|in|pt|pc|px))){0,3}$
+                    maxLength: 80
+              pageNumbers:
+                description: Makes "{page} / {pages}" the default of `footer.center`.
+                type: boolean
+              header:
+                description: Plain text in which {page}, {pages}, {title}, {chapter} and {date} are filled in.
+                type: object
+                properties:
+                  left:
+                    description: The text on the left.
+                    type: string
+                    maxLength: 500
+                  center:
+                    description: The text in the middle.
+                    type: string
+                    maxLength: 500
+                  right:
+                    description: The text on the right.
+                    type: string
+                    maxLength: 500
+                  skipFirstPage:
+                    description: Leave it off the first page.
+                    type: boolean
+              footer:
+                description: Plain text in which {page}, {pages}, {title}, {chapter} and {date} are filled in.
+                type: object
+                properties:
+                  left:
+                    description: The text on the left.
+                    type: string
+                    maxLength: 500
+                  center:
+                    description: The text in the middle.
+                    type: string
+                    maxLength: 500
+                  right:
+                    description: The text on the right.
+                    type: string
+                    maxLength: 500
+                  skipFirstPage:
+                    description: Leave it off the first page.
+                    type: boolean
+              toc:
+                description: A table of contents. It goes into the element with a `data-toc` attribute, else at
+                  the start.
+                type: object
+                properties:
+                  depth:
+                    description: 'The deepest heading listed: 3 means h1 to h3. Default: 3.'
+                    type: integer
+                    minimum: 1
+                    maximum: 6
+                  title:
+                    description: 'Its heading. Default: Contents.'
+                    type: string
+                    maxLength: 200
+              chunking:
+                description: How a large document is cut.
+                type: object
+                properties:
+                  enabled:
+                    description: 'False lays the whole document out at once. Default: true.'
+                    type: boolean
+                  pages:
+                    description: 'About how many pages are laid out at once. Default: chosen for the engine and
+                      the document.'
+                    type: integer
+                    minimum: 1
+                    maximum: 10000
+                  seams:
+                    description: 'Exact gives the pages of one render. With PageBreak a cut may start a new page,
+                      so that any document runs in parallel. Default: Exact.'
+                    type: string
+                    enum:
+                    - Exact
+                    - PageBreak
+                  parallelism:
+                    description: 'How many chunks are rendered at the same time. Default: 8.'
+                    type: integer
+                    minimum: 1
+                    maximum: 256
+              browser:
+                description: How Chromium runs the document's scripts.
+                type: object
+                properties:
+                  waitForSelector:
+                    description: Wait until an element matches this CSS selector.
+                    type: string
+                    maxLength: 1024
+                  waitForExpression:
+                    description: Wait until this JavaScript expression is true.
+                    type: string
+                    maxLength: 4096
+                  timeout:
+                    description: 'How long loading and waiting may take. Default: 30s.'
+                    type: string
+                    pattern: ^([0-9]{1,6}(ms|s|m|h))+$
+                    maxLength: 32
+                  media:
+                    description: 'Which of the document''s media rules apply. Default: Print.'
+                    type: string
+                    enum:
+                    - Print
+                    - Screen
+                  viewport:
+                    description: 'The window that scripts see. Default: the page''s printable area.'
+                    type: object
+                    properties:
+                      width:
+                        description: In CSS pixels.
+                        type: integer
+                        minimum: 100
+                        maximum: 10000
+                      height:
+                        description: In CSS pixels.
+                        type: integer
+                        minimum: 100
+                        maximum: 10000
+                    required:
+                    - width
+                    - height
+                  locale:
+                    description: The language that scripts see, such as cs-CZ.
+                    type: string
+                    maxLength: 40
+                  timeZone:
+                    description: The time zone that scripts see, such as Europe/Prague.
+                    type: string
+                    maxLength: 64
+              failOn:
+                description: Warnings that fail the conversion.
+                type: array
+                maxItems: 10
+                items:
+                  type: string
+                  enum:
+                  - All
+                  - AddressBlocked
+                  - AssetMissing
+                  - GlyphMissing
+                  - LinkBroken
+                  - ScriptError
+              output:
+                description: Where the PDF goes and how long it stays.
+                type: object
+                properties:
+                  s3:
+                    description: 'Where to store it. Unset: the operator chooses.'
+                    type: object
+                    properties:
+                      path:
+                        description: A key below `<namespace>/` in the operator's bucket.
+                        type: string
+                        minLength: 1
+                        maxLength: 700
+                      endpoint:
+                        description: The URL of another S3 store, with no path.
+                        type: string
+                        pattern: ^https?://[^/?#@\s]+/?$
+                        maxLength: 300
+                      bucket:
+                        description: The bucket in that store.
+                        type: string
+                        pattern: ^[a-z0-9][a-z0-9.-]+[a-z0-9]$
+                        maxLength: 63
+                      region:
+                        description: 'The bucket''s region. Default: us-east-1.'
+                        type: string
+                        pattern: ^[A-Za-z0-9][A-Za-z0-9_-]*$
+                        maxLength: 63
+                      key:
+                        description: The object's key in that bucket.
+                        type: string
+                        minLength: 1
+                        maxLength: 1024
+                      secretRef:
+                        description: A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY for that store.
+                        type: object
+                        properties:
+                          name:
+                            description: The name of an object in the same namespace.
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                        required:
+                        - name
+                    x-kubernetes-validations:
+                    - rule: '[has(self.endpoint), has(self.bucket), has(self.key), has(self.secretRef)].all(x, x
+                        != has(self.path)) && !(has(self.path) && has(self.region))'
+                      message: set either path alone, or endpoint, bucket, key and secretRef
+                    - rule: '!has(self.path) || self.path.matches(r''^\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*(/\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*)*$'')'
+                      message: path must be names joined by single slashes, such as reports/may.pdf, with no '.',
+                        '..' or backslash
+                    - rule: '!has(self.key) || self.key.matches(r''^\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*(/\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*)*$'')'
+                      message: key must be names joined by single slashes, such as reports/may.pdf, with no '.',
+                        '..' or backslash
+                  deletionPolicy:
+                    description: 'What deleting the resource does to the PDF. Default: Retain if you named the location,
+                      else Delete.'
+                    type: string
+                    enum:
+                    - Retain
+                    - Delete
+                  expireAfter:
+                    description: Remove the PDF this long after it was made. The resource stays, Expired and Ready.
+                    type: string
+                    pattern: ^([0-9]{1,6}(ms|s|m|h))+$
+                    maxLength: 32
+              resources:
+                description: Of each renderer pod, within the administrator's ceiling.
+                type: object
+                properties:
+                  requests:
+                    description: What each pod is sure to get.
+                    type: object
+                    properties:
+                      cpu:
+                        description: Cores, such as 2 or 500m.
+                        x-kubernetes-int-or-string: true
+                        pattern: ^[0-9]{1,18}(\.[0-9]{1,9})?(m|k|[MGT]|[KMGT]i)?$
+                      memory:
+                        description: Bytes, such as 2Gi.
+                        x-kubernetes-int-or-string: true
+                        pattern: ^[0-9]{1,18}(\.[0-9]{1,9})?(m|k|[MGT]|[KMGT]i)?$
+                      ephemeral-storage:
+                        description: Bytes of scratch space, such as 10Gi.
+                        x-kubernetes-int-or-string: true
+                        pattern: ^[0-9]{1,18}(\.[0-9]{1,9})?(m|k|[MGT]|[KMGT]i)?$
+                  limits:
+                    description: What each pod may use at most.
+                    type: object
+                    properties:
+                      cpu:
+                        description: Cores, such as 2 or 500m.
+                        x-kubernetes-int-or-string: true
+                        pattern: ^[0-9]{1,18}(\.[0-9]{1,9})?(m|k|[MGT]|[KMGT]i)?$
+                      memory:
+                        description: Bytes, such as 2Gi.
+                        x-kubernetes-int-or-string: true
+                        pattern: ^[0-9]{1,18}(\.[0-9]{1,9})?(m|k|[MGT]|[KMGT]i)?$
+                      ephemeral-storage:
+                        description: Bytes of scratch space, such as 10Gi.
+                        x-kubernetes-int-or-string: true
+                        pattern: ^[0-9]{1,18}(\.[0-9]{1,9})?(m|k|[MGT]|[KMGT]i)?$
+              timeout:
+                description: 'How long the conversion may take, not counting time in the queue. Default: 1h.'
+                type: string
+                pattern: ^([0-9]{1,6}(ms|s|m|h))+$
+                maxLength: 32
+              backoffLimit:
+                description: 'Further tries after a fault that may pass. Default: 3.'
+                type: integer
+                minimum: 0
+                maximum: 20
+              ttlSecondsAfterFinished:
+                description: 'Delete the resource this long after it finished, as on a Job. Unset: never.'
+                type: integer
+                minimum: 0
+            required:
+            - source
+          status:
+            description: How the conversion stands.
+            type: object
+            properties:
+              phase:
+                description: How far the conversion has come.
+                type: string
+                enum:
+                - Queued
+                - Planning
+                - Rendering
+                - Merging
+                - Succeeded
+                - Failed
+                - Expired
+              engine:
+                description: The engine that renders it.
+                type: string
+                enum:
+                - WeasyPrint
+                - Chromium
+              chunks:
+                description: Progress, in chunks.
+                type: object
+                properties:
+                  total:
+                    description: Chunks ordered so far.
+                    type: integer
+                  done:
+                    description: Those that are finished.
+                    type: integer
+                  reused:
+                    description: Those taken from an earlier conversion.
+                    type: integer
+              cuts:
+                description: Places where the document was cut, between chunks and inside them.
+                type: integer
+              notes:
+                description: Long stretches that could not be cut, and why.
+                type: array
+                items:
+                  type: string
+              startTime:
+                description: When work began.
+                type: string
+              completionTime:
+                description: When it succeeded or failed.
+                type: string
+              result:
+                description: The finished PDF.
+                type: object
+                properties:
+                  bucket:
+                    description: The bucket that holds it.
+                    type: string
+                  key:
+                    description: Its full key.
+                    type: string
+                  pages:
+                    description: Its number of pages.
+                    type: integer
+                  bytes:
+                    description: Its size.
+                    type: integer
+                  sha256:
+                    description: Its checksum.
+                    type: string
+                required:
+                - pages
+                - bytes
+                - sha256
+              warnings:
+                description: The first 20 warnings.
+                type: array
+                items:
+                  type: object
+                  properties:
+                    reason:
+                      description: A stable name for the kind of problem.
+                      type: string
+                    message:
+                      description: The cause, and what would mend it.
+                      type: string
+                  required:
+                  - reason
+                  - message
+              warningCount:
+                description: How many warnings there were.
+                type: integer
+              error:
+                description: Why it failed.
+                type: object
+                properties:
+                  reason:
+                    description: A stable name for the kind of problem.
+                    type: string
+                  message:
+                    description: The cause, and what would mend it.
+                    type: string
+                required:
+                - reason
+                - message
+              observedGeneration:
+                description: The generation that this status speaks of.
+                type: integer
+              conditions:
+                description: Ready, Reconciling and Stalled, as kstatus reads them.
+                type: array
+                items:
+                  type: object
+                  properties:
+                    type:
+                      description: Ready, Reconciling or Stalled.
+                      type: string
+                    status:
+                      description: Whether it holds.
+                      type: string
+                      enum:
+                      - 'True'
+                      - 'False'
+                      - Unknown
+                    reason:
+                      description: A stable name for why.
+                      type: string
+                    message:
+                      description: Why, in words.
+                      type: string
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      type: string
+                    observedGeneration:
+                      description: The generation that it speaks of.
+                      type: integer
+                  required:
+                  - type
+                  - status
+                  - reason
+                  - message
+                  - lastTransitionTime
+                  - observedGeneration
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+              expiryTime:
+                description: When the PDF is or was removed.
+                type: string
+              diagnostics:
+                description: 'A zip of what the failed step left: a screenshot, the console''s errors, the failed
+                  URLs.'
+                type: object
+                properties:
+                  bucket:
+                    description: The bucket that holds it.
+                    type: string
+                  key:
+                    description: Its full key.
+                    type: string
+                required:
+                - bucket
+                - key
+              published:
+                description: Where the PDF in `result` was put, which an edit of `spec.output` does not change.
+                type: object
+                properties:
+                  s3:
+                    description: The location that `spec.output` named, if any.
+                    type: object
+                    properties:
+                      path:
+                        description: A key below `<namespace>/` in the operator's bucket.
+                        type: string
+                        minLength: 1
+                        maxLength: 700
+                      endpoint:
+                        description: The URL of another S3 store, with no path.
+                        type: string
+                        pattern: ^https?://[^/?#@\s]+/?$
+                        maxLength: 300
+                      bucket:
+                        description: The bucket in that store.
+                        type: string
+                        pattern: ^[a-z0-9][a-z0-9.-]+[a-z0-9]$
+                        maxLength: 63
+                      region:
+                        description: 'The bucket''s region. Default: us-east-1.'
+                        type: string
+                        pattern: ^[A-Za-z0-9][A-Za-z0-9_-]*$
+                        maxLength: 63
+                      key:
+                        description: The object's key in that bucket.
+                        type: string
+                        minLength: 1
+                        maxLength: 1024
+                      secretRef:
+                        description: A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY for that store.
+                        type: object
+                        properties:
+                          name:
+                            description: The name of an object in the same namespace.
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                        required:
+                        - name
+                    x-kubernetes-validations:
+                    - rule: '[has(self.endpoint), has(self.bucket), has(self.key), has(self.secretRef)].all(x, x
+                        != has(self.path)) && !(has(self.path) && has(self.region))'
+                      message: set either path alone, or endpoint, bucket, key and secretRef
+                    - rule: '!has(self.path) || self.path.matches(r''^\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*(/\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*)*$'')'
+                      message: path must be names joined by single slashes, such as reports/may.pdf, with no '.',
+                        '..' or backslash
+                    - rule: '!has(self.key) || self.key.matches(r''^\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*(/\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*)*$'')'
+                      message: key must be names joined by single slashes, such as reports/may.pdf, with no '.',
+                        '..' or backslash
+                  time:
+                    description: When it was put there.
+                    type: string
+                required:
+                - time
+              run:
+                description: The operator's own record of the latest attempt to convert. Its form may change.
+                type: object
+                properties:
+                  id:
+                    description: Names the run's Jobs and scratch objects.
+                    type: string
+                  content:
+                    description: A hash of the fields that decide the PDF and where it goes.
+                    type: string
+                  tuning:
+                    description: A hash of `resources`, `timeout` and `backoffLimit`.
+                    type: string
+                  queueTime:
+                    description: When it joined the queue.
+                    type: string
+                  waitingSince:
+                    description: Since when it has waited, outside the queue, for a ConfigMap or Secret.
+                    type: string
+                  steps:
+                    description: The scratch folders of the plan and merge steps that are done.
+                    type: array
+                    items:
+                      type: string
+                required:
+                - id
+                - content
+                - tuning
+                - queueTime
+            default:
+              observedGeneration: -1

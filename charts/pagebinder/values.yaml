@@ -1,0 +1,128 @@
+# The operator and the renderer pods run the same image.
+image:
+  repository: pagebinder
+  # Default: the chart's appVersion.
+  tag: ""
+  pullPolicy: IfNotPresent
+  # Names of Secrets in the release's namespace. Renderer pods have their own, below.
+  pullSecrets: []
+
+storage:
+  # The URL of any S3 store, such as https://s3.eu-central-1.amazonaws.com. Not needed with minio.enabled.
+  endpoint: ""
+  # Created if it is missing.
+  bucket: pagebinder
+  region: us-east-1
+  # A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. The chart never makes up a password.
+  existingSecret: ""
+  # Use the service account's cloud identity in place of that Secret. See serviceAccount.annotations.
+  workloadIdentity: false
+  # Where that identity is exchanged for keys, if not at AWS.
+  stsEndpoint: ""
+  # How often to look for scratch objects whose resource is gone.
+  sweepSeconds: 600
+
+# A store for a trial. Upstream no longer maintains MinIO, and its last image has known security faults:
+# for real use, set storage.endpoint. Its root user and password are those in storage.existingSecret.
+minio:
+  enabled: false
+  image: quay.io/minio/minio:RELEASE.2025-09-07T16-13-09Z
+  size: 10Gi
+  # Default: the cluster's default class.
+  storageClass: ""
+  resources:
+    requests: {cpu: 50m, memory: 256Mi}
+    limits: {memory: 1Gi}
+
+# The namespaces to serve. Empty: all, with a ClusterRoleBinding.
+watchNamespaces: []
+
+# Documents may reach public addresses only. An entry is {host or cidr, ports, namespaces}; the last two
+# are optional. For example: {host: wiki.docs.svc.cluster.local, ports: [80], namespaces: [team-a]}
+network:
+  allow: []
+  deny: []
+  # PEM certificates to trust as well as the public authorities: --set-file network.caBundle=ca.pem
+  caBundle: ""
+  # An outbound proxy for documents and for users' own stores.
+  proxy:
+    url: ""
+    # For a URL that holds a password: a Secret with the key `url`.
+    existingSecret: ""
+    # Host names and CIDRs that are reached without it.
+    except: []
+
+limits:
+  # The rest are Queued. Namespaces take turns.
+  concurrentConversions: 10
+  # Unset: one namespace may use all of them while no other is waiting.
+  conversionsPerNamespace: null
+  concurrentJobs: 32
+  # Of one document, after decompression.
+  sourceBytes: 256Mi
+  assetBytes: 1Gi
+  assetFiles: 20000
+  redirects: 10
+  nesting: 256
+
+# The pods that plan, render and merge. They run in the conversion's namespace, so any Secret or volume
+# named here must exist there.
+renderer:
+  # For a conversion that sets no spec.resources.
+  resources:
+    requests: {cpu: 500m, memory: 512Mi}
+    limits: {cpu: 2, memory: 2Gi}
+  # The most that spec.resources, or a further try after running out of memory, may ask for.
+  ceiling: {cpu: 8, memory: 8Gi}
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+  priorityClassName: ""
+  # A sandboxing runtime, such as gVisor, for documents that you do not trust.
+  runtimeClassName: ""
+  pullSecrets: []
+  podLabels: {}
+  podAnnotations: {}
+  # Volumes with more fonts, such as {configMap: {name: fonts}} or {image: {reference: example.com/fonts:1}}.
+  extraFonts: []
+
+networkPolicy:
+  # Closes the operator and every renderer pod to incoming connections, and lets render and merge pods
+  # reach only DNS and the store.
+  enabled: true
+  # NetworkPolicy peers for the store. Default: the trial MinIO's pod, else any address on the endpoint's port.
+  storagePeers: []
+  # Default: the endpoint's port. Behind a Service, this must be the port of the store's pods.
+  storagePorts: []
+  # Who may read /metrics. Default: anyone.
+  metricsPeers: []
+
+metrics:
+  serviceMonitor:
+    enabled: false
+    labels: {}
+
+crds:
+  # They are upgraded with the release, and stay when it is uninstalled.
+  install: true
+
+rbac:
+  # Let the built-in view role read conversions, and edit and admin write them.
+  aggregate: true
+
+serviceAccount:
+  annotations: {}
+
+operator:
+  logLevel: INFO
+  resources:
+    requests: {cpu: 50m, memory: 128Mi}
+    limits: {memory: 512Mi}
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+  priorityClassName: ""
+  podLabels: {}
+  podAnnotations: {}
+  # More variables, as on a container.
+  env: []
