@@ -1,0 +1,246 @@
+"""The chart installed with its trial MinIO, and beside it a web server for documents."""
+
+import json
+import re
+import secrets
+import subprocess
+import threading
+from contextlib import contextmanager, suppress
+from io import BytesIO
+from pathlib import Path
+
+import urllib3
+from minio import Minio
+
+from pagebinder_operator import names
+from pagebinder_operator.kube import CONFIG_MAPS, CONVERSIONS, JOBS, PODS, SECRETS, Kind
+from tests.cluster.api import DEPLOYMENTS, NAMESPACES, SERVICES, Api, Record, RefusedError, eventually
+from tests.cluster.machine import ROOT, SCRIPT, run
+
+SYSTEM = "pagebinder-test"
+BUCKET = "pdfs"
+SITE_HOST = f"site.{SYSTEM}.svc"
+SITE = f"http://{SITE_HOST}"
+STORE = f"http://pagebinder-minio.{SYSTEM}.svc:9000"
+OPERATOR = "app.kubernetes.io/component=operator"
+TEST_LABEL = "pagebinder.dev/test"
+HOLD_LABEL = "pagebinder.dev/test-hold"
+POLICIES = Kind("admissionregistration.k8s.io/v1", "validatingadmissionpolicies")
+BINDINGS = Kind("admissionregistration.k8s.io/v1", "validatingadmissionpolicybindings")
+
+
+class Installation:
+    def __init__(self, machine, folder):
+        self.machine = machine
+        self.api = Api(machine.kubeconfig)
+        self.folder = folder
+        self.keys = {"AWS_ACCESS_KEY_ID": "tester", "AWS_SECRET_ACCESS_KEY": secrets.token_hex(16)}
+        self.token = secrets.token_hex(16)
+        self.values = {}
+        self._tunnel = self._minio = None
+        self._tunnel_lock = threading.Lock()
+
+    def install(self, **values):
+        self.add_namespace(SYSTEM)
+        self.api.create(SECRETS, SYSTEM, "storage", stringData=self.keys)
+        self._start_site()
+        self._add_hold_policy()
+        repository, _, tag = self.machine.image.rpartition(":")
+        minio = {"image": self.machine.minio_image} if self.machine.minio_image else {}
+        self.values = {
+            "image": {"repository": repository, "tag": tag, "pullPolicy": "Never"},
+            "storage": {"bucket": BUCKET, "existingSecret": "storage"},
+            "minio": {"enabled": True, **minio},
+            "network": {
+                "allow": [
+                    {"host": SITE_HOST, "ports": [80, 443]},
+                    {"host": f"pagebinder-minio.{SYSTEM}.svc", "namespaces": ["own-bucket"]},
+                ],
+                "deny": [{"host": SITE_HOST, "namespaces": ["fenced-in"]}],
+                "caBundle": (self.folder / "site.crt").read_text(),
+            },
+            "limits": {"concurrentConversions": 50, "concurrentJobs": 50, "sourceBytes": "2Mi"},
+            "renderer": {
+                # Four or five pods at a time on two cores.
+                "resources": {"requests": {"cpu": "350m", "memory": "128Mi"}, "limits": {"memory": "1Gi"}},
+                "ceiling": {"cpu": 1000, "memory": "1Gi"},
+            },
+        }
+        self.upgrade(**values)
+        self.conversions = Record(self.api, CONVERSIONS)
+        self.jobs = Record(self.api, JOBS, labelSelector=names.STAGE_LABEL)
+        self.pods = Record(self.api, PODS, labelSelector=names.STAGE_LABEL)
+        eventually(lambda: self.minio.bucket_exists(BUCKET), "the operator to make the bucket")
+
+    def upgrade(self, **values):
+        """Each value replaces that whole section of the earlier ones."""
+        self.values |= values
+        file = self.folder / "values.json"
+        file.write_text(json.dumps(self.values))
+        self.helm(
+            "upgrade", "--install", "pagebinder", ROOT / "charts/pagebinder", "--values", file, "--wait"
+        )
+        self.operator_pods(1)
+
+    def helm(self, *arguments):
+        return self.machine.run("helm", "--namespace", SYSTEM, *arguments)
+
+    def _remove(self):
+        """Leaves a cluster that was lent to the tests as it was, but for the CRD."""
+        for space in self.api.list(NAMESPACES, labelSelector=TEST_LABEL):
+            name = space["metadata"]["name"]
+            self.api.delete(NAMESPACES, None, name)
+            with suppress(RefusedError):
+                for conversion in self.api.list(CONVERSIONS, name):
+                    patch = {"metadata": {"finalizers": None}}
+                    self.api.patch(CONVERSIONS, name, conversion["metadata"]["name"], patch)
+            if name == SYSTEM:
+                self.helm("uninstall", "pagebinder", "--ignore-not-found")
+        for kind in (BINDINGS, POLICIES):
+            with suppress(RefusedError):
+                self.api.delete(kind, None, SYSTEM)
+
+    def close(self):
+        for name in ("conversions", "jobs", "pods"):
+            if record := getattr(self, name, None):
+                record.stop()
+        self.close_tunnel()
+        if not self.machine.is_local:
+            self._remove()
+
+    def add_namespace(self, name):
+        labels = {TEST_LABEL: "true", "pod-security.kubernetes.io/enforce": "restricted"}
+        self.api.create(NAMESPACES, None, name, {"labels": labels})
+        eventually(lambda: self.api.get(Kind("v1", "serviceaccounts"), name, "default"), "a service account")
+
+    def serve(self, path, content, status=200):
+        """Returns the document's URL inside the cluster."""
+        proxy = f"{SERVICES.path(SYSTEM, 'site')}:http/proxy{path}"
+        eventually(
+            lambda: self.api.http.put(proxy, params={"status": status}, content=content).is_success,
+            "the site",
+        )
+        return SITE + path
+
+    def operator_pods(self, count):
+        """Waits until there are just so many, all ready."""
+
+        def settled():
+            pods = self.api.list(PODS, SYSTEM, labelSelector=OPERATOR)
+            ready = [
+                pod
+                for pod in pods
+                if "deletionTimestamp" not in pod["metadata"]
+                and any(status["ready"] for status in pod["status"].get("containerStatuses", []))
+            ]
+            return len(pods) == len(ready) == count and [ready]
+
+        return eventually(settled, f"{count} operator pods")[0]
+
+    def scale_operator(self, count):
+        self.api.patch(DEPLOYMENTS, SYSTEM, "pagebinder", {"spec": {"replicas": count}})
+        return self.operator_pods(count)
+
+    def operator_log(self):
+        pods = self.api.list(PODS, SYSTEM, labelSelector=OPERATOR)
+        return "".join(self.api.logs(SYSTEM, pod["metadata"]["name"]) for pod in pods)
+
+    def ask_operator(self, path):
+        return self.api.call("GET", f"{SERVICES.path(SYSTEM, 'pagebinder')}:http/proxy{path}")
+
+    @contextmanager
+    def cut_off(self, pod, port):
+        """On the local node, refuses a pod's connections to one of the node's ports."""
+        rule = ["INPUT", "-s", pod["status"]["podIP"], "-p", "tcp", "--dport", port]
+        rule += ["-j", "REJECT", "--reject-with", "tcp-reset"]
+        run(SCRIPT, "run", "iptables", "--wait", "--insert", *rule)
+        try:
+            yield
+        finally:
+            run(SCRIPT, "run", "iptables", "--wait", "--delete", *rule)
+
+    @property
+    def minio(self):
+        with self._tunnel_lock:
+            if self._tunnel is None or self._tunnel.poll() is not None:
+                self._open_tunnel()
+        return self._minio
+
+    def keys_below(self, prefix, bucket=BUCKET):
+        return [entry.object_name for entry in self.minio.list_objects(bucket, prefix, recursive=True)]
+
+    def read(self, key, bucket=BUCKET):
+        return self.minio.get_object(bucket, key).read()
+
+    def write(self, key, content, bucket=BUCKET):
+        self.minio.put_object(bucket, key, BytesIO(content), len(content))
+
+    def close_tunnel(self):
+        if self._tunnel:
+            self._tunnel.kill()
+            self._tunnel.wait()
+
+    def _open_tunnel(self):
+        log = self.folder / "tunnel.log"
+        with log.open("w") as stream:
+            command = ["kubectl", "--namespace", SYSTEM, "port-forward", "--address=127.0.0.1"]
+            self._tunnel = subprocess.Popen(
+                [*command, "service/pagebinder-minio", ":9000"],
+                env=self.machine.environment,
+                stdout=stream,
+                stderr=stream,
+            )
+        address = eventually(lambda: re.search(r"from (127.0.0.1:\d+)", log.read_text()), log.read_text)[1]
+        self._minio = Minio(
+            address,
+            access_key=self.keys["AWS_ACCESS_KEY_ID"],
+            secret_key=self.keys["AWS_SECRET_ACCESS_KEY"],
+            secure=False,
+            region="us-east-1",
+            http_client=urllib3.PoolManager(
+                maxsize=32, timeout=120, retries=urllib3.Retry(5, backoff_factor=1)
+            ),
+        )
+
+    def _start_site(self):
+        key, certificate = self.folder / "site.key", self.folder / "site.crt"
+        run(
+            *("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-days", "2", "-subj", "/CN=site"),
+            *("-addext", f"subjectAltName=DNS:{SITE_HOST}", "-keyout", key, "-out", certificate),
+        )
+        files = (key, certificate, Path(__file__).with_name("web_server.py"))
+        self.api.create(CONFIG_MAPS, SYSTEM, "site", data={file.name: file.read_text() for file in files})
+        container = {
+            "name": "site",
+            "image": self.machine.image,
+            "imagePullPolicy": "Never",
+            "args": ["python", "/site/web_server.py"],
+            "env": [{"name": "TOKEN", "value": self.token}],
+            "resources": {"requests": {"cpu": "50m"}},
+            "volumeMounts": [{"name": "site", "mountPath": "/site"}],
+            "securityContext": {"allowPrivilegeEscalation": False, "capabilities": {"drop": ["ALL"]}},
+        }
+        pod = {
+            "containers": [container],
+            "volumes": [{"name": "site", "configMap": {"name": "site"}}],
+            "securityContext": {"runAsNonRoot": True, "seccompProfile": {"type": "RuntimeDefault"}},
+        }
+        self.api.create(PODS, SYSTEM, "site", {"labels": {"app": "site"}}, spec=pod)
+        ports = [
+            {"name": "http", "port": 80, "targetPort": 8080},
+            {"name": "tls", "port": 443, "targetPort": 8443},
+        ]
+        self.api.create(SERVICES, SYSTEM, "site", spec={"selector": {"app": "site"}, "ports": ports})
+
+    def _add_hold_policy(self):
+        """Refuses the pods of the stage that a namespace's label names, so a test can stop a run there."""
+        rule = {"apiGroups": [""], "apiVersions": ["v1"], "operations": ["CREATE"], "resources": ["pods"]}
+        held = {"matchExpressions": [{"key": HOLD_LABEL, "operator": "Exists"}]}
+        stage = f"object.metadata.labels['{names.STAGE_LABEL}']"
+        expression = f"{stage} != namespaceObject.metadata.labels['{HOLD_LABEL}']"
+        policy = {
+            "matchConstraints": {"resourceRules": [rule], "namespaceSelector": held},
+            "validations": [{"expression": expression, "message": "held by the test"}],
+        }
+        self.api.create(POLICIES, None, SYSTEM, spec=policy)
+        self.api.create(BINDINGS, None, SYSTEM, spec={"policyName": SYSTEM, "validationActions": ["Deny"]})

@@ -1,0 +1,177 @@
+"""One test's namespace, with the things that a user does in it."""
+
+import hashlib
+import json
+import time
+from collections import Counter
+from contextlib import suppress
+from io import BytesIO
+from itertools import pairwise
+
+from pypdf import PdfReader
+
+from pagebinder_operator import names
+from pagebinder_operator.kube import CONVERSIONS, EVENTS, JOBS, NETWORK_POLICIES, SECRETS
+from tests.cluster.api import NAMESPACES, RefusedError, eventually
+from tests.cluster.installation import HOLD_LABEL
+
+
+def page(text):
+    return {"html": f"<p>{text}"}
+
+
+def book(*titles):
+    """The spec of a document that takes one chunk for each chapter."""
+    chapters = "".join(
+        f"<h1>{title}</h1>"
+        + "".join(f"<p>{title}, paragraph {n}. {'Some words to fill the line. ' * 12}" for n in range(30))
+        for title in titles
+    )
+    return {
+        "source": {"html": f"<!doctype html><style>h1 {{ break-before: page }}</style>{chapters}"},
+        "chunking": {"pages": 3},
+    }
+
+
+def texts(pdf):
+    return [" ".join(one.extract_text().split()) for one in PdfReader(BytesIO(pdf)).pages]
+
+
+def attempt(child):
+    return json.loads(child["metadata"]["annotations"][names.ATTEMPT_ANNOTATION])
+
+
+def condition(status, kind):
+    return next((one for one in status.get("conditions", []) if one["type"] == kind), {})
+
+
+class Space:
+    def __init__(self, installation, name):
+        self.installation = installation
+        self.api = installation.api
+        self.name = name
+        self._wanted = {}
+        installation.add_namespace(name)
+
+    def create(self, name, **spec):
+        self.expect(self.api.create(CONVERSIONS, self.name, name, spec=spec))
+
+    def edit(self, name, **spec):
+        self.expect(self.api.patch(CONVERSIONS, self.name, name, {"spec": spec}))
+
+    def expect(self, body):
+        self._wanted[body["metadata"]["name"]] = body["metadata"]["uid"], body["metadata"]["generation"]
+
+    def kubectl(self, *arguments, **options):
+        return self.installation.machine.run("kubectl", "--namespace", self.name, *arguments, **options)
+
+    def secret(self, name, values, origins):
+        marks = {"labels": {names.ALLOW_LABEL: "true"}, "annotations": {names.ORIGINS_ANNOTATION: origins}}
+        self.api.create(SECRETS, self.name, name, marks, stringData=values)
+
+    def delete(self, name):
+        self.api.delete(CONVERSIONS, self.name, name)
+        self.gone(name)
+
+    def gone(self, name):
+        eventually(lambda: not self.api.get(CONVERSIONS, self.name, name), f"{name} to be gone")
+
+    def statuses(self, name):
+        """Each status that speaks of the spec as the test last set it."""
+        uid, generation = self._wanted[name]
+        return [
+            one["status"]
+            for one in self.installation.conversions.versions(self.name)
+            if one["metadata"]["uid"] == uid and one["status"]["observedGeneration"] == generation
+        ]
+
+    def until(self, name, wanted):
+        """The first status that `wanted` accepts. One that fails instead fails the test at once."""
+
+        def found():
+            for status in self.statuses(name):
+                if wanted(status):
+                    return status
+                assert status["phase"] != "Failed", status["error"]
+            return None
+
+        return eventually(found, lambda: f"{self.name}/{name}: {self.statuses(name)[-1:]}", every=0.1)
+
+    def waits(self, name, reason):
+        """Returns the message."""
+        status = self.until(name, lambda status: condition(status, "Reconciling")["reason"] == reason)
+        assert condition(status, "Reconciling")["status"] == "True"
+        return condition(status, "Reconciling")["message"]
+
+    def succeeds(self, name):
+        status = self.until(name, lambda status: status["phase"] == "Succeeded")
+        assert [one["type"] for one in status["conditions"] if one["status"] == "True"] == ["Ready"]
+        return status
+
+    def fails(self, name, reason):
+        status = self.until(name, lambda status: status["phase"] in ("Failed", "Succeeded"))
+        assert status.get("error", {}).get("reason") == reason, status
+        assert [one["type"] for one in status["conditions"] if one["status"] == "True"] == ["Stalled"]
+        return status
+
+    def pdf(self, name):
+        result = self.succeeds(name)["result"]
+        content = self.installation.read(result["key"], result["bucket"])
+        assert (len(content), hashlib.sha256(content).hexdigest()) == (result["bytes"], result["sha256"])
+        assert len(PdfReader(BytesIO(content)).pages) == result["pages"]
+        return content
+
+    def text(self, name):
+        return " ".join(texts(self.pdf(name)))
+
+    def has_whole(self, name, *titles):
+        """Each paragraph of `book` is there once, in order."""
+        parts = self.text(name).split(", paragraph ")
+        found = [(before.split()[-1], int(after.split(".")[0])) for before, after in pairwise(parts)]
+        assert found == [(title, number) for title in titles for number in range(30)]
+
+    def jobs(self, stage=None):
+        """All that there have ever been."""
+        jobs = self.installation.jobs.ever(self.name)
+        return [job for job in jobs if stage in (None, job["metadata"]["labels"][names.STAGE_LABEL])]
+
+    def repeated_steps(self):
+        counts = Counter((one["run"], one["step"]) for one in map(attempt, self.jobs()))
+        return [step for (_, step), count in counts.items() if count > 1]
+
+    def events(self):
+        return self.api.list(EVENTS, self.name, fieldSelector=f"involvedObject.kind={names.KIND}")
+
+    def objects(self):
+        return self.installation.keys_below(f"{self.name}/")
+
+    def scratch(self, kind=""):
+        keys = self.installation.keys_below("_pagebinder/")
+        return [key for key in keys if f"{kind}/{self.name}/" in key]
+
+    def hold(self, stage):
+        """No pod of that stage is created until `hold` is called again."""
+        self.api.patch(NAMESPACES, None, self.name, {"metadata": {"labels": {HOLD_LABEL: stage}}})
+        self.nudge()
+
+    def nudge(self):
+        """Spares the wait for the Job controller's back-off."""
+        time.sleep(1)
+        for job in self.installation.jobs.present(self.name):
+            with suppress(RefusedError):
+                deadline = job["spec"]["activeDeadlineSeconds"] + 1
+                self.api.patch(
+                    JOBS, self.name, job["metadata"]["name"], {"spec": {"activeDeadlineSeconds": deadline}}
+                )
+
+    def is_left_clean(self):
+        def leftovers():
+            return (
+                self.installation.jobs.present(self.name)
+                or self.installation.pods.present(self.name)
+                or self.api.list(SECRETS, self.name, labelSelector=names.STAGE_LABEL)
+                or self.api.list(NETWORK_POLICIES, self.name)
+                or self.scratch("runs")
+            )
+
+        eventually(lambda: not leftovers(), lambda: f"these to go: {leftovers()}", every=2)

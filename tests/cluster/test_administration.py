@@ -1,0 +1,178 @@
+"""The chart's other settings, after an upgrade: listed namespaces, tight limits, the sweep, an uninstall."""
+
+import time
+from base64 import b64encode
+from io import BytesIO
+from pathlib import Path
+
+import pytest
+from pypdf import PdfReader
+
+from pagebinder_operator.kube import CONFIG_MAPS, CONVERSIONS, LEASES, Kind
+from tests.cluster.api import DEPLOYMENTS, NAMESPACES, eventually
+from tests.cluster.installation import SYSTEM
+from tests.cluster.space import Space, attempt, book, page
+
+CRDS = Kind("apiextensions.k8s.io/v1", "customresourcedefinitions")
+CRD = "pdfconversions.pagebinder.dev"
+
+
+@pytest.fixture(scope="module")
+def listed(installation):
+    spaces = [Space(installation, name) for name in ("busy", "quiet", "leaving")]
+    font = {"binaryData": {"extra.ttf": b64encode(_renamed_font()).decode()}}
+    for space in spaces:
+        installation.api.create(CONFIG_MAPS, space.name, "fonts", **font)
+    installation.upgrade(
+        watchNamespaces=[space.name for space in spaces],
+        limits={"concurrentConversions": 2, "concurrentJobs": 3},
+        storage=installation.values["storage"] | {"sweepSeconds": 5},
+        renderer=installation.values["renderer"]
+        | {
+            "nodeSelector": {"kubernetes.io/os": "linux"},
+            "tolerations": [{"key": "pdf", "operator": "Exists"}],
+            "extraFonts": [{"configMap": {"name": "fonts"}}],
+        },
+    )
+    return spaces
+
+
+def _renamed_font():
+    from fontTools import subset
+    from fontTools.ttLib import TTFont
+
+    font = TTFont(next(Path("/usr/share/fonts").rglob("DejaVuSerif.ttf")))
+    subsetter = subset.Subsetter()
+    subsetter.populate(unicodes=range(32, 127))
+    subsetter.subset(font)
+    for record in font["name"].names:
+        if record.nameID in (1, 4, 6, 16):
+            record.string = "Housefont"
+    font.save(file := BytesIO())
+    return file.getvalue()
+
+
+def _most_at_once(record, since, is_active, of=lambda body: True):
+    active, most = set(), 0
+    for _, change, body in record.events[since:]:
+        if of(body):
+            (active.add if change != "DELETED" and is_active(body) else active.discard)(
+                body["metadata"]["uid"]
+            )
+            most = max(most, len(active))
+    return most
+
+
+def _has_not_ended(pod):
+    return not any("terminated" in one["state"] for one in pod["status"].get("containerStatuses", []))
+
+
+def test_queue_is_fair_and_bounded(installation, listed):
+    busy, quiet, _ = listed
+    unlisted = Space(installation, "unlisted")
+    conversions, pods = len(installation.conversions.events), len(installation.pods.events)
+    busy.hold("plan")
+    wide, narrow = book("Alpha", "Beta", "Gamma", "Delta"), book("Alpha", "Beta")
+    narrow["chunking"]["parallelism"] = 1
+    busy.create("wide", **wide)
+    busy.create("narrow", **narrow)
+    for name in ("z", "y"):
+        busy.create(name, source=page(name))
+    busy.until("y", lambda status: status["phase"] == "Queued")
+    quiet.create("last", source=page("Last"), css="p { font-family: Housefont }")
+    unlisted.create("ignored", source=page("x"))
+    quiet.until("last", lambda status: status["phase"] == "Queued")
+    busy.hold(None)
+
+    for name in ("wide", "narrow", "z", "y"):
+        busy.succeeds(name)
+    fonts = PdfReader(BytesIO(quiet.pdf("last"))).pages[0]["/Resources"]["/Font"].values()
+    assert any("Housefont" in font["/BaseFont"] for font in fonts)
+
+    def runs(conversion):
+        return conversion["status"].get("phase") in ("Planning", "Rendering", "Merging")
+
+    started = [
+        body["metadata"]["name"] for _, _, body in installation.conversions.events[conversions:] if runs(body)
+    ]
+    order = list(dict.fromkeys(started))
+    # Two turns may come free at once, so neighbours can swap.
+    assert set(order[:2]) == {"wide", "narrow"}
+    assert order.index("last") < order.index("y")
+    assert _most_at_once(installation.conversions, conversions, runs) == 2
+    assert _most_at_once(installation.pods, pods, _has_not_ended) in (2, 3)
+    assert (
+        _most_at_once(
+            installation.pods, pods, _has_not_ended, lambda pod: attempt(pod)["conversion"] == "narrow"
+        )
+        == 1
+    )
+    assert unlisted.statuses("ignored") == []
+    pod = installation.pods.ever(quiet.name)[0]["spec"]
+    assert (pod["nodeSelector"], pod["tolerations"][0]["key"]) == ({"kubernetes.io/os": "linux"}, "pdf")
+
+
+def test_sweep_takes_only_our_orphans(installation, listed):
+    busy = listed[0]
+    root = (
+        f"_pagebinder/pagebinder-{installation.api.get(LEASES, SYSTEM, 'pagebinder')['metadata']['uid'][:8]}"
+    )
+    kept = [f"_pagebinder/pagebinder-00000000/runs/{busy.name}/gone/a", f"{busy.name}/input.html"]
+    orphans = [f"{root}/runs/{busy.name}/gone/a/b/task.json", f"{root}/chunks/{busy.name}/gone/a.b"]
+    busy.is_left_clean()
+    before = set(installation.keys_below(""))
+    for key in kept + orphans:
+        installation.write(key, b"x")
+    eventually(lambda: not set(orphans) & set(installation.keys_below("_pagebinder/")), "the sweep", every=2)
+    assert set(installation.keys_below("")) == before | set(kept)
+
+
+def test_idle_operator_writes_nothing(installation, listed):
+    def lease():
+        return installation.api.get(LEASES, SYSTEM, "pagebinder")
+
+    idle = eventually(
+        lambda: (body := lease()) and "holderIdentity" not in body["spec"] and body, "the lease"
+    )
+    events = len(installation.conversions.events)
+    # Longer than a sweep's period and a lease's renewal.
+    time.sleep(7)
+    assert (lease(), len(installation.conversions.events)) == (idle, events)
+
+
+def test_listed_namespace_is_deleted(installation, listed):
+    leaving = listed[2]
+    leaving.create("done", source=page("Done"))
+    leaving.succeeds("done")
+    # First, because the operator's rights in a listed namespace go with it.
+    leaving.delete("done")
+    installation.api.delete(NAMESPACES, None, leaving.name)
+    eventually(
+        lambda: not installation.api.get(NAMESPACES, None, leaving.name), "the namespace to go", every=2
+    )
+    assert leaving.objects() == []
+
+
+def test_image_cannot_be_pulled(installation, listed):
+    """The new operator pod also shows that it starts with a listed namespace missing."""
+    quiet = listed[1]
+    container = {"name": "operator", "env": [{"name": "PAGEBINDER_IMAGE", "value": "localhost/absent:1"}]}
+    patch = {"spec": {"template": {"spec": {"containers": [container]}}}}
+    (old,) = installation.operator_pods(1)
+    installation.api.patch(DEPLOYMENTS, SYSTEM, "pagebinder", patch, "strategic-merge")
+    eventually(
+        lambda: installation.operator_pods(1)[0]["metadata"]["uid"] != old["metadata"]["uid"], "a rollout"
+    )
+    quiet.create("no-image", source=page("x"))
+    assert "localhost/absent:1" in quiet.waits("no-image", "ImagePullFailed")
+    quiet.edit("no-image", timeout="1s")
+    assert "localhost/absent:1" in quiet.fails("no-image", "DeadlineExceeded")["error"]["message"]
+    quiet.is_left_clean()
+
+
+def test_uninstall_keeps_the_resources(installation, listed):
+    before = len(installation.api.list(CONVERSIONS))
+    installation.helm("uninstall", "pagebinder")
+    assert installation.api.get(DEPLOYMENTS, SYSTEM, "pagebinder") is None
+    assert "deletionTimestamp" not in installation.api.get(CRDS, None, CRD)["metadata"]
+    assert len(installation.api.list(CONVERSIONS)) == before > 0

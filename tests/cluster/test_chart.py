@@ -1,0 +1,67 @@
+"""What the chart makes of values that the other tests do not install."""
+
+import json
+
+import pytest
+import yaml
+
+from pagebinder.settings import Settings
+from pagebinder_operator.config import Config
+from tests.cluster.machine import ROOT
+
+STORAGE = {"endpoint": "https://s3.example.com", "existingSecret": "keys"}
+
+
+def render(cluster, **values):
+    command = ["helm", "template", "pagebinder", ROOT / "charts/pagebinder", "--values", "-"]
+    return [one for one in yaml.safe_load_all(cluster.run(*command, input=json.dumps(values))) if one]
+
+
+def test_values_reach_the_operator(cluster):
+    objects = render(
+        cluster,
+        storage={"endpoint": "https://s3.example.com", "workloadIdentity": True},
+        network={
+            "proxy": {"url": "http://proxy.example.com:3128", "except": ["example.org", "192.0.2.0/24"]}
+        },
+        limits={"assetFiles": 5_000_000, "sourceBytes": "1Gi", "conversionsPerNamespace": 3},
+        renderer={"runtimeClassName": "gvisor", "priorityClassName": "low", "pullSecrets": ["registry"]},
+        metrics={"serviceMonitor": {"enabled": True}},
+        watchNamespaces=["a", "b"],
+    )
+    kinds = [one["kind"] for one in objects]
+    assert ("ServiceMonitor" in kinds, "ClusterRoleBinding" in kinds, "Secret" in kinds) == (
+        True,
+        False,
+        False,
+    )
+    (container,) = objects[kinds.index("Deployment")]["spec"]["template"]["spec"]["containers"]
+    environment = {variable["name"]: variable.get("value", "from elsewhere") for variable in container["env"]}
+    assert "AWS_ACCESS_KEY_ID" not in environment
+
+    config, settings = Config.from_environment(environment), Settings.from_environment(environment)
+    assert (config.storage_workload_identity, config.conversions_per_namespace) == (True, 3)
+    assert config.renderer_pod == {
+        "runtimeClassName": "gvisor",
+        "priorityClassName": "low",
+        "imagePullSecrets": [{"name": "registry"}],
+        "volumes": [],
+    }
+    assert {"protocol": "TCP", "port": 443} in config.renderer_egress[0]["ports"]
+    assert (settings.proxy, len(settings.no_proxy)) == ("http://proxy.example.com:3128", 2)
+    assert (settings.limits.asset_files.value, settings.limits.source_bytes.value) == (5_000_000, 2**30)
+
+
+@pytest.mark.parametrize(
+    ("values", "complaint"),
+    [
+        ({}, "set storage.endpoint"),
+        ({"minio": {"enabled": True}}, "set storage.existingSecret"),
+        ({"storage": STORAGE | {"endpoint": "s3.example.com"}}, "storage.endpoint.*not match"),
+        ({"storage": STORAGE, "limits": {"concurentJobs": 1}}, "concurentJobs.* not allowed"),
+        ({"storage": STORAGE, "network": {"allow": [{"ports": [80]}]}}, "network.allow.0"),
+    ],
+)
+def test_wrong_values_are_refused(cluster, values, complaint):
+    with pytest.raises(AssertionError, match=complaint):
+        render(cluster, **values)

@@ -1,0 +1,111 @@
+"""Faults that strike the operator, the store or the API server, and so every conversion."""
+
+import json
+
+import pytest
+
+from pagebinder_operator.kube import CONVERSIONS, EVENTS, LEASES, PODS
+from tests.cluster.api import DEPLOYMENTS, STATEFUL_SETS, eventually
+from tests.cluster.installation import SYSTEM
+from tests.cluster.space import Space, book, page
+
+
+def test_nothing_secret_was_shown(installation):
+    """Comes first here, while the operator's log still covers the tests that ran side by side."""
+    log = installation.operator_log()
+    statuses = [body["status"] for _, _, body in installation.conversions.events]
+    pods = [body for _, _, body in installation.pods.events]
+    shown = log + json.dumps([statuses, pods, installation.api.list(EVENTS)])
+    for secret in ("X-Amz-", installation.token, installation.keys["AWS_SECRET_ACCESS_KEY"]):
+        assert secret not in shown
+    lines = [json.loads(line) for line in log.splitlines()]
+    assert not [line for line in lines if "exception" in line]
+    assert all("conversion" in line for line in lines if line["message"].startswith("started the Job"))
+
+
+def test_health_version_and_metrics(installation):
+    assert installation.ask_operator("/health").json() == {"status": "ok"}
+    assert installation.ask_operator("/version").json()["version"][0].isdigit()
+    count = sum(one["status"].get("phase") == "Succeeded" for one in installation.api.list(CONVERSIONS))
+    assert (
+        f'pagebinder_conversions{{phase="Succeeded"}} {count}.0' in installation.ask_operator("/metrics").text
+    )
+
+
+def test_operator_is_killed_in_each_phase_and_two_take_over(installation):
+    spaces = {stage: Space(installation, f"killed-in-{stage}") for stage in ("plan", "render", "merge")}
+    for stage, space in spaces.items():
+        space.hold(stage)
+        space.create("book", **book("Alpha", "Beta"))
+    expiring = Space(installation, "expires-meanwhile")
+    expiring.create("brief", source=page("Brief"))
+    for space in spaces.values():
+        space.waits("book", "PodRefused")
+    expiring.succeeds("brief")
+
+    (pod,) = installation.operator_pods(1)
+    name = pod["metadata"]["name"]
+    # Frozen first, so that it cannot use the notice of its end to hand anything over.
+    freeze = "kill -STOP $(cat /proc/1/task/1/children)"
+    installation.machine.run("kubectl", "--namespace", SYSTEM, "exec", name, "--", "sh", "-c", freeze)
+    installation.api.patch(DEPLOYMENTS, SYSTEM, "pagebinder", {"spec": {"replicas": 0}})
+    installation.api.delete(PODS, SYSTEM, name, gracePeriodSeconds=0)
+    assert installation.api.get(LEASES, SYSTEM, "pagebinder")["spec"]["holderIdentity"] == name
+    expiring.edit("brief", output={"expireAfter": "1s"})
+    for space in spaces.values():
+        space.hold(None)
+    assert len(installation.scale_operator(2)) == 2
+
+    spaces["merge"].has_whole("book", "Alpha", "Beta")
+    # As in a rollout, the one at work is told to stop while the other stands by.
+    if holder := installation.api.get(LEASES, SYSTEM, "pagebinder")["spec"].get("holderIdentity"):
+        cheapest = {"annotations": {"controller.kubernetes.io/pod-deletion-cost": "-1"}}
+        installation.api.patch(PODS, SYSTEM, holder, {"metadata": cheapest})
+    installation.scale_operator(1)
+
+    expiring.until("brief", lambda status: status["phase"] == "Expired")
+    assert expiring.objects() == []
+    for space in spaces.values():
+        space.has_whole("book", "Alpha", "Beta")
+        assert not space.repeated_steps()
+        space.is_left_clean()
+
+
+def test_store_is_away(installation):
+    space = Space(installation, "store-away")
+    space.create("kept", source=page("Stored before"))
+    space.create("midway", source={"url": installation.serve("/midway.html", "", status=0)})
+    space.succeeds("kept")
+    space.until("midway", lambda status: status["phase"] == "Planning")
+
+    installation.close_tunnel()
+    installation.api.patch(STATEFUL_SETS, SYSTEM, "pagebinder-minio", {"spec": {"replicas": 0}})
+    try:
+        eventually(lambda: not installation.api.get(PODS, SYSTEM, "pagebinder-minio-0"), "MinIO to stop")
+        installation.serve("/midway.html", "<p>Rendered meanwhile")
+        space.create("new", source=page("Applied meanwhile"), backoffLimit=0)
+        space.waits("new", "StorageUnavailable")
+    finally:
+        installation.api.patch(STATEFUL_SETS, SYSTEM, "pagebinder-minio", {"spec": {"replicas": 1}})
+
+    assert space.text("new") == "Applied meanwhile"
+    assert space.text("midway") == "Rendered meanwhile"
+    assert space.text("kept") == "Stored before"
+    space.is_left_clean()
+
+
+def test_api_server_is_away(installation):
+    if not installation.machine.is_local:
+        pytest.skip("only the local cluster's network can be cut")
+    space = Space(installation, "api-away")
+    space.create("midway", source={"url": installation.serve("/api.html", "", status=0)})
+    space.until("midway", lambda status: status["phase"] == "Planning")
+    (pod,) = installation.operator_pods(1)
+    with installation.cut_off(pod, 6443):
+        installation.serve("/api.html", "<p>Rendered meanwhile")
+        space.create("new", source=page("Applied meanwhile"))
+        eventually(lambda: "work stops" in installation.operator_log(), "the operator to notice", every=2)
+    assert space.text("midway") == "Rendered meanwhile"
+    assert space.text("new") == "Applied meanwhile"
+    assert not space.repeated_steps()
+    space.is_left_clean()

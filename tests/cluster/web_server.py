@@ -1,0 +1,50 @@
+"""The web server that documents are fetched from. It runs in a pod, and the tests fill it with PUT.
+
+Below /private/ it wants a bearer token. A document that was PUT with `?status=503` answers that, and one
+with `?status=0` keeps its readers waiting, until it is PUT again.
+"""
+
+import mimetypes
+import os
+import ssl
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qs, urlsplit
+
+documents = {}
+changed = threading.Condition()
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_PUT(self):
+        url = urlsplit(self.path)
+        status = int(parse_qs(url.query).get("status", [200])[0])
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        with changed:
+            documents[url.path] = status, body
+            changed.notify_all()
+        self.answer(200, b"")
+
+    def do_GET(self):
+        path = urlsplit(self.path).path
+        if path.startswith("/private/") and self.headers["Authorization"] != f"Bearer {os.environ['TOKEN']}":
+            return self.answer(401, b"who are you?")
+        with changed:
+            changed.wait_for(lambda: documents.get(path, (404,))[0])
+        return self.answer(*documents.get(path, (404, b"")), mimetypes.guess_type(path)[0])
+
+    def answer(self, status, body, media_type=None):
+        self.send_response(status)
+        self.send_header("Content-Type", media_type or "text/plain")
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+
+if __name__ == "__main__":
+    secure = ThreadingHTTPServer(("", 8443), Handler)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain("/site/site.crt", "/site/site.key")
+    secure.socket = context.wrap_socket(secure.socket, server_side=True)
+    threading.Thread(target=secure.serve_forever).start()
+    ThreadingHTTPServer(("", 8080), Handler).serve_forever()
