@@ -1,0 +1,1 @@
+"""Joins rendered windows into one numbered PDF."""

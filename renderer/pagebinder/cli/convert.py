@@ -1,0 +1,109 @@
+"""Runs `pagebinder convert`, and reports how it went."""
+
+import shutil
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from uuid import uuid4
+
+from typer import BadParameter
+
+from pagebinder.cli.options import Options
+from pagebinder.cli.progress import progress
+from pagebinder.cli.request import build_request
+from pagebinder.errors import ConversionError, Reason
+from pagebinder.local import LocalRun
+from pagebinder.settings import Settings
+from pagebinder.spec.base import seconds
+from pagebinder.status import Problem, Status
+from pagebinder.steps import DIAGNOSTICS_FOLDER
+from pagebinder.workers import Workers
+
+
+def run(options: Options, workers: Workers) -> int:
+    """The exit status."""
+    try:
+        settings = Settings.from_environment().allowing(options.allow_network)
+    except ValueError as error:
+        raise BadParameter(str(error)) from None
+    if not options.output.parent.is_dir():
+        raise BadParameter(f"--output: the folder {options.output.parent} does not exist")
+    if options.output.resolve() == Path(options.source).resolve():
+        raise BadParameter("--output would overwrite INPUT")
+    # So that scratch files are removed.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
+    with TemporaryDirectory(prefix="pagebinder-", ignore_cleanup_errors=True) as scratch:
+        status = _convert(options, settings, workers, Path(scratch))
+    _report(status, options)
+    return int(status.error is not None)
+
+
+def _convert(options: Options, settings: Settings, workers: Workers, scratch: Path) -> Status:
+    try:
+        request = build_request(options, scratch)
+    except ConversionError as error:
+        return Status(phase="Failed", error=Problem.of(error.reason, error.message))
+    with progress() as show:
+        local = LocalRun(request, settings, workers, scratch, options.cache, show)
+        try:
+            with _deadline(request.spec.timeout):
+                _publish(local.convert(), options.output)
+        except OSError as error:
+            local.fail(ConversionError(Reason.STORAGE_UNAVAILABLE, f"{error.filename}: {error.strerror}"))
+        except ConversionError as error:
+            if (diagnostics := local.plan_folder / DIAGNOSTICS_FOLDER).exists():
+                kept = shutil.copytree(
+                    diagnostics, options.output.with_suffix(".diagnostics"), dirs_exist_ok=True
+                )
+                error.message += f". A screenshot and logs are in {kept}"
+            local.fail(error)
+    return local.status
+
+
+@contextmanager
+def _deadline(timeout: str) -> Iterator[None]:
+    def expire(*_: object) -> None:
+        raise ConversionError(
+            Reason.DEADLINE_EXCEEDED, f"the conversion took longer than {timeout}: raise timeout"
+        )
+
+    signal.signal(signal.SIGALRM, expire)
+    signal.setitimer(signal.ITIMER_REAL, min(seconds(timeout), 10**8))
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+def _publish(pdf: Path, output: Path) -> None:
+    """In one step, so that a failure leaves an existing file as it was."""
+    if output.exists() and not output.is_file():
+        output.write_bytes(pdf.read_bytes())
+        return
+    output = output.resolve()
+    draft = output.with_name(f".{uuid4().hex}.pdf")
+    try:
+        shutil.copyfile(pdf, draft)
+        if output.exists():
+            shutil.copymode(output, draft)
+        draft.replace(output)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _report(status: Status, options: Options) -> None:
+    lines = [f"warning: {warning.reason}: {warning.message}" for warning in status.warnings]
+    if more := status.warning_count - len(status.warnings):
+        lines.append(f"warning: and {more} more")
+    lines += [f"note: {note}" for note in status.notes]
+    if status.error:
+        lines.append(f"error: {status.error.reason}: {status.error.message}")
+    elif result := status.result:
+        pages = f"{result.pages:,} page{'s' * (result.pages != 1)}"
+        lines.append(f"{options.output}: {pages}, {result.bytes / 1e6:.2f} MB, made with {status.engine}")
+    print(*lines, sep="\n", file=sys.stderr)
+    if options.as_json:
+        print(status.model_dump_json(exclude_none=True, indent=2))

@@ -1,0 +1,25 @@
+"""The arguments of `pagebinder convert`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Options:
+    source: str
+    output: Path
+    engine: str | None
+    toc: bool
+    page_numbers: bool
+    css: Path | None
+    strict: bool
+    secrets: list[str]
+    fields: list[str]
+    cache: Path | None
+    allow_network: list[str]
+    root: Path | None
+    as_json: bool
+
+    @property
+    def is_probably_static(self) -> bool:
+        return self.engine != "Chromium" and not any(f.startswith(("engine", "browser")) for f in self.fields)

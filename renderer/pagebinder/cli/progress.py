@@ -1,0 +1,41 @@
+"""Shows progress on standard error: a bar on a terminal, and otherwise a line for each change."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from pagebinder.status import Status
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[Status], None]]:
+    if not sys.stderr.isatty():
+        yield _print_line
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    columns = (TextColumn("{task.description}"), BarColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=None)
+
+        def show(status: Status) -> None:
+            # The merge counts as one more piece, so that the bar is not full before the PDF is.
+            chunks = status.chunks
+            total = chunks.total + 1 if chunks and chunks.total else None
+            bar.update(
+                task, description=_describe(status), total=total, completed=chunks.done if chunks else 0
+            )
+
+        yield show
+
+
+def _print_line(status: Status) -> None:
+    if status.phase not in ("Succeeded", "Failed"):
+        print(_describe(status), file=sys.stderr)
+
+
+def _describe(status: Status) -> str:
+    if status.phase == "Rendering" and status.chunks:
+        return f"Rendering {status.chunks.done}/{status.chunks.total} chunks"
+    return status.phase or ""

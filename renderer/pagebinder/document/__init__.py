@@ -1,0 +1,1 @@
+"""Reads the HTML and CSS, and adds what the spec asks for."""

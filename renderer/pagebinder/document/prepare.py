@@ -1,0 +1,102 @@
+"""Adds to a gathered document what the spec asks for, and resolves what one window alone could not."""
+
+from dataclasses import dataclass
+from datetime import date
+from urllib.parse import unquote, urldefrag
+
+from selectolax.lexbor import LexborHTMLParser
+
+from pagebinder.document import css, furniture, geometry, page_rules
+from pagebinder.document.cascade import Cascade
+from pagebinder.document.conditions import Medium
+from pagebinder.document.contents import CONTENTS_CSS, insert_contents
+from pagebinder.document.counters import Counters
+from pagebinder.document.css import OtherRule, Sheet
+from pagebinder.document.generated import Generator
+from pagebinder.document.markup import Anchors
+from pagebinder.document.stylesheets import SheetReader, disable_originals
+from pagebinder.errors import Reason
+from pagebinder.source.bundle import Bundle
+from pagebinder.source.urls import resolve
+from pagebinder.spec import ConversionSpec
+from pagebinder.status import Problem
+
+
+@dataclass
+class Document:
+    tree: LexborHTMLParser
+    base_url: str
+    title: str
+    sheets: list[Sheet]
+    medium: Medium
+    geometry: geometry.Geometry
+    cascade: Cascade
+    counters: Counters
+    counter_styles: str
+    warnings: list[Problem]
+
+
+def prepare(bundle: Bundle, spec: ConversionSpec, today: date) -> Document:
+    tree = bundle.tree
+    base_url = urldefrag(bundle.base_url).url
+    title = _title(tree)
+    margin_rules = furniture.margin_rules(spec, title, today)
+
+    reader = SheetReader(bundle.assets, base_url)
+    sheets = reader.read_document(tree)
+    sheets += reader.read_text(CONTENTS_CSS * bool(spec.toc) + margin_rules)
+    sheets += reader.read_text(spec.css or "")
+    disable_originals(tree)
+    medium = geometry.medium_for(bundle.engine, spec)
+    sheets = geometry.impose([page_rules.normalise(sheet, medium) for sheet in sheets], spec.page)
+    page = geometry.measure(sheets, medium)
+    medium = geometry.medium_for(bundle.engine, spec, page)
+    warnings = [problem for groups, problem in reader.missing if all(map(medium.applies, groups))]
+
+    anchors = Anchors(tree)
+    warnings += _broken_links(tree, base_url, anchors)
+    cascade = Cascade(tree, sheets, medium)
+    if spec.toc and insert_contents(tree, spec.toc, cascade, anchors):
+        cascade = Cascade(tree, sheets, medium)
+    if furniture.CHAPTER in margin_rules:
+        furniture.mark_chapters(tree, cascade)
+
+    counters = Counters(tree, cascade)
+    at_rules = (rule for sheet in sheets for rule in css.walk(sheet, medium.applies))
+    counter_styles = css.join(
+        r for r in at_rules if isinstance(r, OtherRule) and r.keyword == "counter-style"
+    )
+    generator = Generator(tree, base_url, cascade, counters, anchors, counter_styles)
+    generator.rewrite_references(sheets)
+    if bundle.engine == "Chromium":
+        generator.attach_strings()
+        _flag_for_chromium(cascade)
+    # Each window is served at the base address instead, so that links to `#name` stay inside the PDF.
+    for base in tree.css("base[href]"):
+        del base.attrs["href"]
+    return Document(tree, base_url, title, sheets, medium, page, cascade, counters, counter_styles, warnings)
+
+
+def _title(tree: LexborHTMLParser) -> str:
+    titles = (tree.css_first(selector) for selector in ("title:not(svg *)", "h1"))
+    return next(filter(None, (" ".join(node.text().split()) for node in titles if node is not None)), "")
+
+
+def _broken_links(tree: LexborHTMLParser, base_url: str, anchors: Anchors) -> list[Problem]:
+    problems = []
+    for href in dict.fromkeys(link.attrs["href"] or "" for link in tree.css('a[href*="#"]')):
+        address, _, name = href.strip().partition("#")
+        is_internal = not address or resolve(base_url, address) == base_url
+        is_found = any(anchors.find(spelling) is not None for spelling in (name, unquote(name)))
+        if is_internal and not is_found and name.lower() not in ("", "top"):
+            message = f"the link to #{name[:200]} has no target: no element has that id"
+            problems.append(Problem.of(Reason.LINK_BROKEN, message))
+    return problems
+
+
+def _flag_for_chromium(cascade: Cascade) -> None:
+    """Tells the adapter which elements to ask about, and what Chromium's own CSS would forget."""
+    for node in cascade.having("page"):
+        node.attrs["data-pb-page"] = ""
+    for node in cascade.having("bookmark-level"):
+        node.attrs["data-pb-level"] = cascade.word(node, "bookmark-level")

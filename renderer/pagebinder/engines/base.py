@@ -1,0 +1,110 @@
+"""What an engine is asked, and what it answers."""
+
+from pathlib import Path
+from typing import Protocol
+
+from msgspec import Struct
+
+from pagebinder.errors import Reason
+from pagebinder.source.assets import Assets
+from pagebinder.spec import EngineName
+
+# A reason and a message.
+Notice = tuple[Reason, str]
+
+
+class Options(Struct, frozen=True):
+    engine: EngineName
+    base_url: str
+    media: str
+    # Of an ordinary page, in CSS pixels.
+    paper: tuple[float, float]
+    margins: tuple[float, ...]
+    locale: str | None = None
+    restore_script: str | None = None
+
+
+class Heading(Struct, array_like=True):
+    level: int
+    label: str
+    x: float
+    y: float
+    is_open: bool = True
+
+
+class Assignment(Struct, array_like=True):
+    """A value that `string-set` gives on a page."""
+
+    name: str
+    value: str
+    opens_page: bool
+
+
+class Page(Struct):
+    """Positions are in PDF points from the bottom left."""
+
+    width: float
+    height: float
+    name: str = ""
+    is_blank: bool = False
+    opens_group: bool = False
+    anchors: dict[str, tuple[float, float]] = {}
+    headings: list[Heading] = []
+    strings: list[Assignment] = []
+    # The `data-pb-running` of the running elements that it holds.
+    running: list[str] = []
+
+
+class Spot(Struct, array_like=True):
+    """Where a marked block starts: CSS pixels from a corner that is the same for pages of one kind."""
+
+    page: int
+    x: float
+    y: float
+    # No earlier marked block, float or footnote is on its page.
+    leads: bool = False
+    # Nothing at all is, as far as the engine can tell.
+    opens_page: bool = False
+
+
+class Layout(Struct):
+    pages: list[Page]
+    marks: dict[int, Spot]
+    starts_left: bool = False
+    # Whether `opens_page` is unknown for table rows, which a repeated header pushes down.
+    guesses_rows: bool = False
+    # Below 1 where Chromium shrank the document to fit.
+    scale: float = 1
+    # The `data-pb-row` of rows that are wider than their table's witnesses.
+    wider_rows: list[int] = []
+
+
+class Draft(Protocol):
+    """A window that is laid out. Its PDF may be written while the next one is."""
+
+    layout: Layout
+
+    def save(self, path: Path, pages: range) -> int:
+        """Starts writing a PDF that holds these pages, and tells where in it the first one is."""
+
+    def finish(self) -> list[Notice]:
+        """Waits for the PDF, if one was asked for, and frees the window's memory."""
+
+
+class Engine(Protocol):
+    def lay_out(self, html: str, options: Options, assets: Assets, scale: float = 1) -> Draft: ...
+
+    def widest_rows(self, html: str, options: Options, assets: Assets) -> list[int]:
+        """The `data-pb-row` of each column's widest rows, also where they change no column at this width."""
+
+
+def glyph_missing(letter: str) -> Notice:
+    return (
+        Reason.GLYPH_MISSING,
+        f"no font has {letter if letter.isprintable() else ''} (U+{ord(letter):04X}): "
+        "load one with @font-face, or install it",
+    )
+
+
+def unreadable_image(address: str) -> Notice:
+    return Reason.ASSET_MISSING, f"{address} is not an image that the engine can read"

@@ -1,0 +1,162 @@
+// Runs in a loaded window just before printing. Chromium tells where something lands only through the
+// PDF's named destinations, and writes those only for the targets of links.
+async ({ scale, probe, probeSize, isAudition }) => {
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const isShown = (element) => element.checkVisibility();
+  const root = document.documentElement;
+  root.offsetHeight;
+  await document.fonts.ready;
+
+  const anchors = all(":is([id], a[name]):not(svg *)").map((element) => element.id || element.name);
+  const wanted = new Set(anchors);
+  const additions = [];
+  const nameOf = (element) => {
+    if (!element.id) element.id = `pb-${wanted.size}`;
+    let name = element.id;
+    if (document.getElementById(name) !== element) {
+      // A repeated id stays, since the author's CSS may select it.
+      if (element.localName === "tr") return element.cells.length ? nameOf(element.cells[0]) : null;
+      const marker = document.createElement("pb-anchor");
+      name = marker.id = `pb-${wanted.size}`;
+      additions.push(() => element.prepend(marker));
+    }
+    wanted.add(name);
+    return name;
+  };
+
+  // Whether rows other than the witnesses widen a column, and if so which.
+  const widerRows = (table) => {
+    const indexes = new Map();
+    for (const section of table.tBodies) {
+      let index;
+      for (const row of section.rows) {
+        index = "pbWitness" in row.dataset ? undefined : (row.dataset.pbRow ?? index);
+        if (index !== undefined) indexes.set(row, Number(index));
+      }
+    }
+    const copy = table.cloneNode(false);
+    for (const part of table.children) {
+      const shell = copy.appendChild(part.cloneNode(part.localName !== "tbody"));
+      if (part.localName !== "tbody") continue;
+      for (const row of part.rows) if (!indexes.has(row)) shell.append(row.cloneNode(true));
+    }
+    const widths = (rows) => rows.flatMap((row) => [...row.cells].map((cell) => cell.getBoundingClientRect().width));
+    const actual = widths([...table.rows].filter((row) => !indexes.has(row)));
+    table.before(copy);
+    const expected = widths([...copy.rows]);
+    copy.remove();
+    const isSame = actual.every((width, i) => Math.abs(width - expected[i]) < 0.01);
+    if (isSame && !isAudition) return [];
+
+    const style = table.getAttribute("style");
+    const range = document.createRange();
+    const best = new Map();
+    for (const width of ["min-content", "max-content"]) {
+      table.style.cssText += `;width:${width}!important;min-width:0!important;max-width:none!important`;
+      const rows = [...table.rows].sort((a, b) => indexes.has(a) - indexes.has(b));
+      for (const row of rows) {
+        for (const cell of row.cells) {
+          const column = `${width} ${cell.offsetLeft} ${cell.colSpan}`;
+          const { paddingLeft, paddingRight } = getComputedStyle(cell);
+          const used = contentWidth(cell, range) + parseFloat(paddingLeft) + parseFloat(paddingRight);
+          if (used > (best.get(column)?.used ?? 0) + 0.001) best.set(column, { used, index: indexes.get(row) });
+        }
+      }
+    }
+    if (style === null) table.removeAttribute("style");
+    else table.setAttribute("style", style);
+    const widest = [...best.values()].map(({ index }) => index).filter((index) => index !== undefined);
+    return widest.length || isSame ? widest : [...indexes.values()];
+  };
+  // A block child fills its cell whatever it holds, so look inside it.
+  const contentWidth = (parent, range) => {
+    const blocks = [...parent.children].filter((child) => getComputedStyle(child).display === "block");
+    if (blocks.length && parent.textContent.trim()) return Math.max(...blocks.map((b) => contentWidth(b, range)));
+    range.selectNodeContents(parent);
+    return range.getBoundingClientRect().width;
+  };
+  const sampled = new Set(all("tr[data-pb-row]").map((row) => row.closest("table")));
+  const wider = [...sampled].flatMap(widerRows);
+
+  const flow = all("[data-pb-mark], [data-pb-overhang]").flatMap((element) => {
+    const entries = [];
+    const { pbMark, pbOverhang } = element.dataset;
+    if (pbMark) entries.push({ mark: Number(pbMark), name: nameOf(element) });
+    if (pbOverhang === "loose" || (pbOverhang && element.scrollHeight > element.clientHeight + 1)) {
+      const margin = parseFloat(getComputedStyle(element).marginBottom);
+      const height = Math.max(element.getBoundingClientRect().height + margin, element.scrollHeight);
+      entries.push({ height, name: nameOf(element) });
+    }
+    return entries;
+  });
+
+  const headings = all("h1, h2, h3, h4, h5, h6, [data-pb-level]")
+    .map((element) => ({ element, level: Number(element.dataset.pbLevel ?? element.localName[1]) }))
+    .filter(({ element, level }) => level > 0 && isShown(element) && element.innerText?.trim())
+    .map(({ element, level }) => ({ level, label: element.innerText, name: nameOf(element) }));
+
+  const strings = all("[data-pb-strings]").map((element) => ({
+    settings: JSON.parse(element.dataset.pbStrings),
+    margin: parseFloat(getComputedStyle(element).marginTop),
+    name: nameOf(element),
+  }));
+
+  const pageName = (element) => {
+    for (let at = element; at; at = at.parentElement) {
+      const { page } = getComputedStyle(at);
+      if (page !== "auto") return page;
+    }
+    return "";
+  };
+  const isInFlow = (element) => {
+    const { position, float } = getComputedStyle(element);
+    return isShown(element) && float === "none" && !["absolute", "fixed"].includes(position);
+  };
+  const following = (element) => {
+    for (let at = element; at; at = at.parentElement) {
+      for (let next = at.nextElementSibling; next; next = next.nextElementSibling) if (isInFlow(next)) return next;
+    }
+  };
+  const pageNames = all("[data-pb-page]")
+    .filter(isInFlow)
+    .flatMap((element) => [element, following(element)])
+    .filter(Boolean)
+    .sort((a, b) => (a === b ? 0 : a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1))
+    .map((element) => ({ page: pageName(element), name: nameOf(element) }));
+
+  const broken = all("img").filter((image) => image.currentSrc && !image.naturalWidth && isShown(image));
+  const startsLeft = getComputedStyle(document.body ?? root).direction === "rtl";
+  additions.forEach((add) => add());
+
+  const add = (parent, tag, attributes) => parent.appendChild(Object.assign(document.createElement(tag), attributes));
+  const hidden = add(document.head, "pb-hidden", {});
+  // A link is kept only if its target exists, and the real one may be in another window.
+  const address = location.href.split("#")[0];
+  const outward = new Set(all("a[href]").filter((a) => a.href.startsWith?.(`${address}#`)).map((a) => a.hash.slice(1)));
+  for (const id of outward) {
+    let name = id;
+    try {
+      name = decodeURIComponent(id);
+    } catch {}
+    if (!wanted.has(name) && !wanted.has(id)) add(hidden, "pb-anchor", { id });
+  }
+  for (const name of wanted) add(hidden, "a", { href: `#${encodeURIComponent(name.toWellFormed())}` });
+
+  // This link lands on every page, and its rectangle shows where the page area begins and its scale.
+  const reset = "all:initial!important;display:block!important;top:0!important";
+  add(root, "a", {
+    href: probe,
+    style: `${reset};position:fixed!important;left:0!important;z-index:2147483647!important;` +
+      `width:${probeSize}px!important;height:1px!important`,
+  });
+  // Chromium shrinks a document until its widest element fits.
+  if (scale < 1) {
+    add(root, "pb-strut", {
+      style: `${reset};position:absolute!important;${startsLeft ? "right" : "left"}:0!important;` +
+        `height:1px!important;width:calc(${100 / scale}% + 0.008px)!important`,
+    });
+  }
+  return JSON.stringify({
+    anchors, flow, headings, strings, pageNames, wider, startsLeft, broken: broken.map((image) => image.currentSrc),
+  });
+};

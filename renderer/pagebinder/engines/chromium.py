@@ -1,0 +1,151 @@
+"""Chromium, through Playwright. It runs no script of the document's and reaches no network."""
+
+import base64
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from importlib.resources import files
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+from playwright.sync_api import Browser, Error, Route, sync_playwright
+
+from pagebinder.browser import find_browser, launch
+from pagebinder.engines import chromium_pdf
+from pagebinder.engines.base import Layout, Notice, Options, glyph_missing, unreadable_image
+from pagebinder.errors import ConversionError, Reason
+from pagebinder.processes import killed
+from pagebinder.source import urls
+from pagebinder.source.assets import Assets
+from pagebinder.status import Problem
+
+# The discard port. Routes answer every request, and what they cannot see must lead nowhere.
+_NO_PROXY = "http://127.0.0.1:9"
+_PIXELS_PER_INCH = 96
+_READ_BYTES = 8 << 20
+_SCRIPT = files(__package__).joinpath("chromium.js").read_text(encoding="utf-8")
+
+
+class ChromiumDraft:
+    def __init__(self, pdf: bytes, layout: Layout, notices: list[Notice]) -> None:
+        self.layout = layout
+        self._pdf = pdf
+        self._notices = notices
+
+    def save(self, path: Path, pages: range) -> int:
+        path.write_bytes(self._pdf)
+        return pages.start
+
+    def finish(self) -> list[Notice]:
+        self._pdf = b""
+        return self._notices
+
+
+class Chromium:
+    """Playwright's driver closes the browser when this process ends."""
+
+    def __init__(self) -> None:
+        find_browser()
+        self._playwright = sync_playwright().start()
+        self._launch()
+
+    def lay_out(self, html: str, options: Options, assets: Assets, scale: float = 1) -> ChromiumDraft:
+        with self._open_tab(options) as tab:
+            return tab.lay_out(html, assets, scale)
+
+    def widest_rows(self, html: str, options: Options, assets: Assets) -> list[int]:
+        with self._open_tab(options) as tab:
+            return sorted(set(tab.load(html, assets, 1, is_audition=True)["wider"]))
+
+    @contextmanager
+    def _open_tab(self, options: Options) -> Iterator["_Tab"]:
+        try:
+            if not self._windows_left:
+                with suppress(Error):
+                    self._browser.close()
+                self._launch()
+            self._windows_left -= 1
+            if self._tab is None or self._tab.options != options:
+                self._tab = _Tab(self._browser, options)
+            yield self._tab
+        except Error as error:
+            self._windows_left = 0
+            if "crash" in error.message.lower() or "closed" in error.message.lower():
+                raise killed("Chromium", -9) from None
+            message = f"Chromium failed: {urls.scrubbed(error.message.splitlines()[0])[:300]}"
+            raise ConversionError(Reason.RENDER_FAILED, message, transient=True) from None
+
+    def _launch(self) -> None:
+        self._browser = launch(self._playwright, proxy=_NO_PROXY)
+        self._tab: _Tab | None = None
+        self._windows_left = max(1, int(os.environ.get("PAGEBINDER_WINDOWS_PER_BROWSER") or 50))
+
+
+class _Tab:
+    def __init__(self, browser: Browser, options: Options) -> None:
+        self.options = options
+        context = browser.new_context(
+            java_script_enabled=False, service_workers="block", locale=options.locale
+        )
+        context.set_default_timeout(0)
+        context.route("**/*", self._answer)
+        self._page = context.new_page()
+        self._page.emulate_media(media="screen" if options.media == "screen" else "print")
+        self._session = context.new_cdp_session(self._page)
+        self._scale = 0.0
+        self._refused: set[str] = set()
+
+    def lay_out(self, html: str, assets: Assets, scale: float) -> ChromiumDraft:
+        found = self.load(html, assets, scale)
+        pdf = self._print()
+        layout, missing_letters = chromium_pdf.read(pdf, found)
+        notices = self._notices + [glyph_missing(letter) for letter in missing_letters]
+        notices += [unreadable_image(urls.shown(url)) for url in found["broken"] if url not in self._refused]
+        return ChromiumDraft(pdf, layout, notices)
+
+    def load(self, html: str, assets: Assets, scale: float, *, is_audition: bool = False) -> Any:
+        self._html, self._assets = html, assets
+        self._notices: list[Notice] = []
+        if scale != self._scale:
+            # As wide as the printed page, so that tables are measured as they will be printed.
+            (width, height), (top, right, bottom, left) = self.options.paper, self.options.margins
+            area = (max(width - left - right, 50), max(height - top - bottom, 50))
+            self._page.set_viewport_size({"width": round(area[0] / scale), "height": round(area[1] / scale)})
+            self._scale = scale
+        self._page.goto(self.options.base_url)
+        if self.options.restore_script:
+            self._page.evaluate(self.options.restore_script)
+        arguments = {"scale": scale, "probe": chromium_pdf.PROBE, "probeSize": chromium_pdf.PROBE_PIXELS}
+        return json.loads(self._page.evaluate(_SCRIPT, {**arguments, "isAudition": is_audition}))
+
+    def _print(self) -> bytes:
+        """As a stream: `page.pdf()` sends one message, which has a size limit."""
+        names = ("paperWidth", "paperHeight", "marginTop", "marginRight", "marginBottom", "marginLeft")
+        lengths = (*self.options.paper, *self.options.margins)
+        settings = {name: length / _PIXELS_PER_INCH for name, length in zip(names, lengths, strict=True)}
+        switches = {"preferCSSPageSize": True, "printBackground": True, "generateTaggedPDF": False}
+        printed = self._session.send(
+            "Page.printToPDF", {**settings, **switches, "transferMode": "ReturnAsStream"}
+        )
+        pdf = BytesIO()
+        while True:
+            part = self._session.send("IO.read", {"handle": printed["stream"], "size": _READ_BYTES})
+            pdf.write(base64.b64decode(part["data"]) if part.get("base64Encoded") else part["data"].encode())
+            if part["eof"]:
+                self._session.send("IO.close", {"handle": printed["stream"]})
+                return pdf.getvalue()
+
+    def _answer(self, route: Route) -> None:
+        request = route.request
+        if request.is_navigation_request() and request.frame == self._page.main_frame:
+            route.fulfill(body=self._html, content_type="text/html; charset=utf-8")
+        elif isinstance(asset := self._assets.get(request.url), Problem):
+            self._notices.append((Reason(asset.reason), asset.message))
+            self._refused.add(request.url)
+            route.fulfill(status=404)
+        else:
+            charset = "; charset=utf-8" if asset.media_type == "text/css" else ""
+            headers = {"Content-Type": asset.media_type + charset, "Access-Control-Allow-Origin": "*"}
+            route.fulfill(body=self._assets.path(asset).read_bytes(), headers=headers)

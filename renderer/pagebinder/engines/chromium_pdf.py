@@ -1,0 +1,115 @@
+"""Reads from Chromium's PDF where the elements that chromium.js listed have landed."""
+
+import re
+from dataclasses import dataclass
+from io import BytesIO
+from typing import Any
+from urllib.parse import unquote
+
+from pypdf import PdfReader
+
+from pagebinder.engines.base import Assignment, Heading, Layout, Page, Spot
+
+PROBE = "http://probe.pagebinder.invalid/"
+PROBE_PIXELS = 48
+_POINTS_PER_PIXEL = 0.75
+# Fragments of a float are taller in sum than the float unbroken, by up to a line for each.
+_OVERHANG_SLACK = 30
+# Glyph 0 is the "missing" box, and Chromium records the text that it stands for.
+_MISSING_GLYPH = re.compile(rb"/ActualText <FEFF([0-9A-F]+)> ?>> BDC\n(?:[^\n]* T[fdm] ?\n?)*<0000> Tj")
+
+
+@dataclass(frozen=True)
+class _Area:
+    """The page area: its top left corner in PDF points, and its scale."""
+
+    left: float
+    top: float
+    scale: float
+
+
+def read(pdf: bytes, found: Any) -> tuple[Layout, list[str]]:
+    reader = PdfReader(BytesIO(pdf))
+    sheets: list[Any] = list(reader.pages)
+    pages = [Page(float(sheet.mediabox.width), float(sheet.mediabox.height)) for sheet in sheets]
+    areas = [_area(sheet, page) for sheet, page in zip(sheets, pages, strict=True)]
+    spots = _destinations(reader, sheets, pages)
+
+    def point(spot: Spot) -> tuple[float, float]:
+        area = areas[spot.page]
+        factor = area.scale * _POINTS_PER_PIXEL
+        return round(area.left + spot.x * factor, 2), round(area.top - spot.y * factor, 2)
+
+    def located(entries: list[Any]) -> list[tuple[Any, Spot]]:
+        return [(entry, spots[entry["name"]]) for entry in entries if entry["name"] in spots]
+
+    for name in filter(spots.__contains__, found["anchors"]):
+        pages[spots[name].page].anchors[name] = point(spots[name])
+    for heading, spot in located(found["headings"]):
+        pages[spot.page].headings.append(Heading(heading["level"], heading["label"], *point(spot)))
+    for setter, spot in located(found["strings"]):
+        opens_page = spot.y <= setter["margin"] + 1
+        pages[spot.page].strings += [
+            Assignment(name, value, opens_page) for name, value in setter["settings"]
+        ]
+    renamed = {spot.page: change["page"] for change, spot in located(found["pageNames"])}
+    for number, page in enumerate(pages):
+        page.name = renamed.get(number, pages[number - 1].name if number else "")
+
+    scale = min(area.scale for area in areas)
+    marks = _marks(located(found["flow"]), pages, areas)
+    layout = Layout(
+        pages,
+        marks,
+        found["startsLeft"],
+        guesses_rows=True,
+        scale=1 if scale > 0.9999 else scale,
+        wider_rows=sorted({*found["wider"]}),
+    )
+    return layout, _missing_letters(sheets)
+
+
+def _area(sheet: Any, page: Page) -> _Area:
+    for reference in reversed(sheet.get("/Annots", [])):
+        annotation = reference.get_object()
+        if annotation.get("/A", {}).get("/URI") == PROBE:
+            left, _, right, top = map(float, annotation["/Rect"])
+            return _Area(left, top, (right - left) / PROBE_PIXELS / _POINTS_PER_PIXEL)
+    return _Area(0, page.height, 1)
+
+
+def _destinations(reader: PdfReader, sheets: list[Any], pages: list[Page]) -> dict[str, Spot]:
+    """Chromium writes them as if the page had no margins and no scale."""
+    numbers = {sheet.indirect_reference.idnum: number for number, sheet in enumerate(sheets)}
+    root: Any = reader.root_object
+    spots = {}
+    for name, (sheet, _, x, y, *_) in root["/Dests"].items() if "/Dests" in root else ():
+        number = numbers[sheet.idnum]
+        from_top = pages[number].height - float(y)
+        spots[unquote(name[1:])] = Spot(number, float(x) / _POINTS_PER_PIXEL, from_top / _POINTS_PER_PIXEL)
+    return spots
+
+
+def _marks(flow: list[tuple[Any, Spot]], pages: list[Page], areas: list[_Area]) -> dict[int, Spot]:
+    marks = {}
+    last_used_page = -1
+    for entry, spot in flow:
+        last_page = spot.page
+        if "mark" in entry:
+            leads = spot.page > last_used_page
+            marks[entry["mark"]] = Spot(spot.page, spot.x, spot.y, leads, leads and abs(spot.y) < 0.5)
+        else:
+            area = areas[spot.page]
+            # The bottom margin is taken to be as large as the top one.
+            room = max(2 * area.top - pages[spot.page].height, 50) / area.scale / _POINTS_PER_PIXEL
+            last_page += int((spot.y + entry["height"] + _OVERHANG_SLACK) // room)
+        last_used_page = max(last_used_page, last_page)
+    return marks
+
+
+def _missing_letters(sheets: list[Any]) -> list[str]:
+    letters: dict[str, None] = {}
+    for sheet in sheets:
+        for text in _MISSING_GLYPH.findall(sheet["/Contents"].get_data()):
+            letters |= dict.fromkeys(bytes.fromhex(text.decode()).decode("utf-16-be", "replace"))
+    return list(letters)

@@ -1,0 +1,134 @@
+"""WeasyPrint. Each window gets a process of its own, which needs no garbage collector and leaks nothing."""
+
+import gc
+import logging
+import multiprocessing
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+from weasyprint import HTML
+from weasyprint.urls import URLFetcher, URLFetcherResponse
+
+from pagebinder.engines import weasyprint_internals
+from pagebinder.engines.base import Layout, Notice, Options, glyph_missing, unreadable_image
+from pagebinder.errors import ConversionError, Reason
+from pagebinder.processes import end_with_parent, killed
+from pagebinder.source import urls
+from pagebinder.source.assets import Assets
+from pagebinder.status import Problem
+
+
+class WeasyPrint:
+    def lay_out(self, html: str, options: Options, assets: Assets, scale: float = 1) -> "WeasyPrintDraft":
+        return WeasyPrintDraft(html, options, assets)
+
+    def widest_rows(self, html: str, options: Options, assets: Assets) -> list[int]:
+        draft = self.lay_out(html, options, assets)
+        draft.finish()
+        return draft.layout.wider_rows
+
+
+class WeasyPrintDraft:
+    def __init__(self, html: str, options: Options, assets: Assets) -> None:
+        # Pango starts threads, so only the child may touch a font.
+        context = multiprocessing.get_context("fork")
+        self._pipe, theirs = context.Pipe()
+        self._child = context.Process(target=_serve, args=(theirs, html, options, assets))
+        self._child.start()
+        theirs.close()
+        self._is_saving = False
+        self.layout: Layout = self._receive()
+
+    def save(self, path: Path, pages: range) -> int:
+        self._pipe.send((path, pages))
+        self._is_saving = True
+        return 0
+
+    def finish(self) -> list[Notice]:
+        try:
+            return self._receive() if self._is_saving else []
+        finally:
+            self._child.kill()
+            self._child.join()
+            self._pipe.close()
+
+    def _receive(self) -> Any:
+        try:
+            answer = self._pipe.recv()
+        except (EOFError, ConnectionError):
+            self._child.join()
+            raise killed("WeasyPrint", self._child.exitcode) from None
+        if isinstance(answer, ConversionError):
+            raise answer
+        return answer
+
+
+class _Fetcher(URLFetcher):  # type: ignore[misc]
+    """Answers from the stored assets alone."""
+
+    def __init__(self, assets: Assets, notices: list[Notice]) -> None:
+        super().__init__(allowed_protocols=["data"])
+        self._assets = assets
+        self._notices = notices
+        self.refused: set[str] = set()
+
+    def fetch(self, url: str, headers: Any = None) -> Any:
+        if urls.scheme(url) == "data":
+            return super().fetch(url, headers)
+        asset = self._assets.get(url)
+        if isinstance(asset, Problem):
+            self._notices.append((Reason(asset.reason), asset.message))
+            self.refused.add(url)
+            raise FileNotFoundError(url)
+        body = self._assets.path(asset).read_bytes()
+        return URLFetcherResponse(asset.url, body, {"Content-Type": asset.media_type})
+
+
+class _Listener(logging.Handler):
+    """WeasyPrint reports lost content only in its log."""
+
+    def __init__(self, fetcher: _Fetcher, notices: list[Notice]) -> None:
+        super().__init__()
+        self._fetcher = fetcher
+        self._notices = notices
+
+    def emit(self, record: logging.LogRecord) -> None:
+        message = str(record.msg)
+        subject = str(record.args[0]) if isinstance(record.args, tuple) and record.args else ""
+        if message.startswith(".notdef glyph"):
+            self._notices.append(glyph_missing(subject))
+        elif message.startswith(("Failed to load image", "Failed to render SVG")):
+            if subject not in self._fetcher.refused:
+                self._notices.append(unreadable_image(urls.shown(subject)))
+
+
+def _serve(pipe: Connection, html: str, options: Options, assets: Assets) -> None:
+    end_with_parent()
+    gc.disable()
+    notices: list[Notice] = []
+    fetcher = _Fetcher(assets, notices)
+    logger = logging.getLogger("weasyprint")
+    logger.handlers, logger.propagate = [_Listener(fetcher, notices)], False
+    try:
+        source = HTML(string=html, base_url=options.base_url, url_fetcher=fetcher, media_type=options.media)
+        document, layout = weasyprint_internals.render(source)
+        pipe.send(layout)
+        path, pages = pipe.recv()
+        kept = document.copy(document.pages[pages.start : pages.stop])
+        _keep_outward_links(kept.pages)
+        kept.write_pdf(path)
+        pipe.send(notices)
+    except MemoryError:
+        pipe.send(killed("WeasyPrint", -9))
+    except Exception as error:
+        message = f"WeasyPrint failed with {type(error).__name__}: {urls.scrubbed(str(error))[:300]}"
+        pipe.send(ConversionError(Reason.RENDER_FAILED, f"{message}. Chromium may manage: set engine"))
+
+
+def _keep_outward_links(pages: list[Any]) -> None:
+    """WeasyPrint drops a link whose target is in another window. The merge gives each its real place."""
+    targets = {target for page in pages for kind, target, *_ in page.links if kind == "internal"}
+    for page in pages:
+        page.anchors, page.bookmarks = {}, []
+    pages[0].anchors = dict.fromkeys(targets, (0, 0, 0, 0))

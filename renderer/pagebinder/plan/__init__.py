@@ -1,0 +1,1 @@
+"""Decides where the document is cut, and checks that the pieces fit."""

@@ -1,0 +1,41 @@
+"""Lets the engine measure a long table's candidate rows once, so that windows carry only the widest."""
+
+from pathlib import Path
+
+from pagebinder.engines import open_engine
+from pagebinder.engines.base import Options
+from pagebinder.plan.flow import Flow, fill
+from pagebinder.plan.plan import Plan
+from pagebinder.plan.window import window_html
+from pagebinder.source.assets import Assets
+from pagebinder.workers import Workers
+
+
+def hold_auditions(
+    plan: Plan, candidates: dict[int, list[int]], assets: Path, workers: Workers
+) -> dict[int, list[int]]:
+    """The witnesses of each table."""
+    trials = {
+        table: workers.submit(
+            _widest, fill(_html(plan.flow, table, rows), {}, plan.blank), plan.options, assets
+        )
+        for table, rows in candidates.items()
+        if plan.flow.containers[table].is_sampled
+    }
+    return candidates | {
+        table: sorted({*candidates[table][:2], candidates[table][-1], *workers.result(trial)})
+        for table, trial in trials.items()
+    }
+
+
+def _html(flow: Flow, table: int, rows: list[int]) -> str:
+    """A window on the first two rows, followed by the others, which are numbered as in the whole flow."""
+    part = flow.slice(rows[0], rows[0] + 2, {table: rows})
+    carried = [item for item in part.containers[part.table_at(0) or 0].carried if item.is_witness]
+    for index, item in list(zip(rows, carried, strict=True))[1:-1]:
+        item.html = item.html.replace(" data-pb-witness", f' data-pb-row="{index}"', 1)
+    return window_html(part, 1, 2, ())
+
+
+def _widest(html: str, options: Options, assets: Path) -> list[int]:
+    return open_engine(options.engine).widest_rows(html, options, Assets.load(assets))

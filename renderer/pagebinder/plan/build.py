@@ -1,0 +1,184 @@
+"""Turns a prepared document into a flow of blocks."""
+
+from dataclasses import dataclass, field
+from math import ceil
+
+from selectolax.lexbor import LexborNode
+
+from pagebinder.document import css, page_rules, selectors
+from pagebinder.document.counters import integer_attribute
+from pagebinder.document.margin_layer import (
+    MarginSource,
+    margin_source,
+    number_running_elements,
+    uses_strings,
+)
+from pagebinder.document.markup import BRACKET
+from pagebinder.document.prepare import Document
+from pagebinder.errors import ConversionError, Reason
+from pagebinder.plan import carried, witnesses
+from pagebinder.plan.blocks import Survey, Surveyor
+from pagebinder.plan.estimate import Estimator
+from pagebinder.plan.flow import BODY, ROW_END, SIDES, Block, Container, Flow
+from pagebinder.plan.seams import SEAM_CSS, add_page_breaks
+from pagebinder.source.markup import doctype
+from pagebinder.spec.layout import Chunking
+
+_SEPARATOR = f"{BRACKET}|{BRACKET}"
+
+
+@dataclass
+class Built:
+    flow: Flow
+    margins: MarginSource | None
+    # By table: the rows that probably set its column widths.
+    witnesses: dict[int, list[int]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+
+def whole_flow(document: Document) -> Built:
+    """One block. It draws its own margins, unless they need what Chromium lacks."""
+    margins = (
+        _split_off_margins(document)
+        if document.medium.engine == "Chromium" and uses_strings(document)
+        else None
+    )
+    root, body = _root_and_body(document)
+    containers = [Container(-1, "html", root.attributes), Container(0, body.tag or "", body.attributes)]
+    blocks = [Block(BODY, body.inner_html or "", can_cut=False), Block(BODY)]
+    return Built(
+        Flow(doctype(document.tree), css.style_elements(document.sheets), containers, blocks), margins
+    )
+
+
+def survey(document: Document, chunking: Chunking) -> Survey:
+    surveyor = Surveyor(document, enters_obstacles=chunking.seams == "PageBreak")
+    return surveyor.survey(*_root_and_body(document))
+
+
+def rough_weight(document: Document, found: Survey) -> float:
+    """Without changing the document, which a whole render needs as it is."""
+    pages, weight = Estimator(document).of_markup(_root_and_body(document)[1].html or "", is_row=False)
+    return max(weight, pages + sum(block.pages + block.forced.isalpha() / 2 for block in found.blocks))
+
+
+def page_obstacle(document: Document) -> str:
+    """Why no page of this document can be laid out without knowing its number."""
+    for rule in page_rules.applying(document.sheets, document.medium):
+        selector = page_rules.parse_selector(rule.selector)
+        if selector and selector.nth and not selector.nth[2] and page_rules.shapes_body(rule):
+            return f"@page {rule.selector[:60]} shapes pages by their number"
+    return ""
+
+
+def cut_flow(document: Document, found: Survey, chunking: Chunking, window: float) -> Built:
+    """Changes the document's tree and sheets for good."""
+    selectors.pin_structure(document.tree, document.sheets)
+    margins = _split_off_margins(document)
+    if document.medium.engine == "Chromium":
+        carried.bar_anchored_stretches(document, found)
+        carried.flag_overhanging(document, found)
+        _number_list_items(document, found)
+    for container, node in zip(found.containers, found.container_nodes, strict=True):
+        container.attributes = node.attributes
+    found.containers[BODY].carried = carried.body_fixtures(document, found)
+    guesses = {}
+    for table, rows in found.rows.items():
+        found.containers[table].carried = carried.table_fixtures(found.container_nodes[table], found)
+        found.containers[table].is_sampled = len(rows) > witnesses.ALL_ROWS
+        guesses[table] = witnesses.candidates({index: _rows_of(found, index) for index in rows})
+
+    needs_side = _needs_side(document)
+    head = css.style_elements(document.sheets)
+    _distribute_html(document, found)
+    flow = Flow(
+        doctype(document.tree), head, found.containers, found.blocks, found.blocks[0].page_name, needs_side
+    )
+    if chunking.seams == "PageBreak":
+        flow.head += f"<style>{SEAM_CSS}</style>"
+        add_page_breaks(flow, found, window)
+    return Built(flow, margins, guesses, _uncut_stretches(flow, found, window))
+
+
+def _split_off_margins(document: Document) -> MarginSource | None:
+    number_running_elements(document)
+    margins = margin_source(document)
+    page_rules.remove_margin_boxes(document.sheets)
+    return margins
+
+
+def _root_and_body(document: Document) -> tuple[LexborNode, LexborNode]:
+    root, body = document.tree.root, document.tree.css_first("html > :is(body, frameset)")
+    if root is None or body is None:
+        raise ConversionError(Reason.SOURCE_EMPTY, "the document has no body")
+    return root, body
+
+
+def _rows_of(found: Survey, index: int) -> list[LexborNode]:
+    rows = []
+    node = found.block_nodes[index]
+    while node is not None and found.first_block.get(node.mem_id, index) == index:
+        if node.tag == "tr":
+            rows.append(node)
+        node = node.next
+    return rows
+
+
+def _distribute_html(document: Document, found: Survey) -> None:
+    for row in found.section_ends:
+        row.insert_after(ROW_END)
+    for node in found.block_nodes:
+        if node is not None:
+            node.insert_before(_SEPARATOR)
+    pieces = (_root_and_body(document)[1].inner_html or "").split(_SEPARATOR)
+    estimator = Estimator(document)
+    pages = 0.0
+    for index, (block, html) in enumerate(zip(found.blocks, pieces, strict=False)):
+        if block.forced and pages:
+            found.blocks[index - 1].weight += ceil(pages) - pages
+            pages = 0
+        added, weight = estimator.of_markup(html, block.is_row)
+        block.html = html
+        block.pages += added
+        block.weight = max(block.pages, weight)
+        pages += block.pages
+
+
+def _number_list_items(document: Document, found: Survey) -> None:
+    """Chromium numbers markers by position in their list, which a cut changes, and not by a counter."""
+    for parent in found.container_nodes:
+        items = [node for node in parent.iter() if node.tag == "li"] if parent.tag != "tbody" else []
+        items = [node for node in items if "list-item" in document.cascade.display(node)]
+        step = -1 if parent.tag == "ol" and "reversed" in parent.attrs else 1
+        number = integer_attribute(parent, "start") if parent.tag == "ol" else None
+        number = (1 if step > 0 else len(items)) if number is None else number
+        for item in items:
+            own = integer_attribute(item, "value")
+            number = number if own is None else own
+            item.attrs["value"] = str(number)
+            number += step
+
+
+def _needs_side(document: Document) -> bool:
+    for rule in page_rules.applying(document.sheets, document.medium):
+        selector = page_rules.parse_selector(rule.selector)
+        if selector and {"left", "right"} & {*selector.classes} and page_rules.shapes_body(rule):
+            return True
+    cascade, names = document.cascade, ("break-before", "break-after")
+    sided = (cascade.word(node, name) in SIDES for node in cascade.having(*names) for name in names)
+    return cascade.engine == "WeasyPrint" and any(sided)
+
+
+def _uncut_stretches(flow: Flow, found: Survey, window: float) -> list[str]:
+    weights = flow.running_weights()
+    cuts = [0, *(index for index, block in enumerate(flow.blocks) if block.can_cut)]
+    notes = []
+    for first, end in zip(cuts, cuts[1:], strict=False):
+        if weights[end] - weights[first] > window:
+            reasons = (found.obstacles[index] for index in range(first, end) if index in found.obstacles)
+            notes.append(kept_whole(next(reasons, "it has no block element that a page could start at")))
+    return list(dict.fromkeys(notes))
+
+
+def kept_whole(reason: str) -> str:
+    return f"a long stretch was laid out in one piece: {reason}"

@@ -1,0 +1,95 @@
+"""Finds what reaches beyond its own place in the document: windows carry it along, or are not cut there."""
+
+from collections.abc import Iterator
+
+from selectolax.lexbor import LexborNode
+
+from pagebinder.document import css
+from pagebinder.document.cascade import lineage
+from pagebinder.document.markup import detached, filler
+from pagebinder.document.prepare import Document
+from pagebinder.plan.blocks import Survey
+from pagebinder.plan.flow import Carried, with_attributes
+from pagebinder.plan.obstacles import describe, holder
+
+_SVG_DEFINITIONS = (
+    "svg :is(defs *, symbol, linearGradient, radialGradient, pattern, clipPath, mask, filter, marker)"
+)
+
+
+def body_fixtures(document: Document, survey: Survey) -> list[Carried]:
+    cascade = document.cascade
+    carried = [
+        Carried(survey.position(node), detached(node, document.counters.before(node)))
+        for node in _positioned(document, "fixed")
+        if holder(node, cascade) is None
+        and not any(cascade.word(outer, "position") == "fixed" for outer in list(lineage(node))[1:])
+    ]
+    # WeasyPrint draws each SVG on its own, so only in Chromium can one borrow from another.
+    if cascade.engine == "Chromium":
+        carried += _svg_definitions(document, survey)
+    return sorted(carried, key=lambda item: item.position)
+
+
+def table_fixtures(table: LexborNode, survey: Survey) -> list[Carried]:
+    return [
+        Carried(survey.position(part), with_attributes(part.html or "", " data-pb-copy"))
+        for part in table.iter()
+        if part.tag in ("caption", "colgroup", "thead", "tfoot")
+    ]
+
+
+def bar_anchored_stretches(document: Document, survey: Survey) -> None:
+    """Chromium measures `top` from the containing block's first page, and `bottom` from its last."""
+    cascade = document.cascade
+    for node in _positioned(document, "absolute"):
+        outer = holder(node, cascade)
+        if outer is not None and outer.mem_id not in survey.last_block:
+            continue
+        position = survey.position(node)
+        first = last = position
+        is_stretched = cascade.word(node, "height").endswith("%")
+        if cascade.word(node, "top") or cascade.word(node, "bottom") or is_stretched:
+            first = 0 if outer is None else survey.position(outer)
+        if outer is not None and (cascade.word(node, "bottom") or is_stretched):
+            last = survey.last_block[outer.mem_id]
+        for index in range(first + 1, last + 1):
+            survey.blocks[index].can_cut = False
+            survey.obstacles[index] = f"{describe(node)} is positioned from another page"
+
+
+def flag_overhanging(document: Document, survey: Survey) -> None:
+    """For Chromium's adapter: elements that may still be on a page after the flow has moved on."""
+    cascade = document.cascade
+    for node in cascade.having("float", "position", "height", "max-height"):
+        is_loose = cascade.is_out_of_flow(node) and cascade.word(node, "position") != "fixed"
+        is_sized = node.mem_id in survey.first_block and node.mem_id not in survey.last_block
+        if is_loose or (is_sized and node.tag not in ("tr", "html", "body")):
+            node.attrs["data-pb-overhang"] = "loose" if is_loose else "sized"
+
+
+def _positioned(document: Document, position: str) -> Iterator[LexborNode]:
+    cascade = document.cascade
+    for node in cascade.having("position"):
+        if cascade.word(node, "position") == position and cascade.is_shown(node):
+            yield node
+
+
+def _svg_definitions(document: Document, survey: Survey) -> Iterator[Carried]:
+    used = {
+        (use.attrs.get("href") or use.attrs.get("xlink:href") or "")[1:] for use in document.tree.css("use")
+    }
+    definitions = {node.mem_id for node in document.tree.css(_SVG_DEFINITIONS)}
+    stylesheets = css.join(rule for sheet in document.sheets for rule in sheet)
+    seen: set[str] = set()
+    for svg in document.tree.css("svg:not(svg svg)"):
+        # Of a repeated id, the first in the document is the one that every reference finds.
+        ids = {n.id for n in svg.css("[id]") if n.id and (n.mem_id in definitions or n.id in used)} - seen
+        seen |= ids
+        if ids and svg.parent is not None:
+            hiding = "height:0;overflow:clip" if document.cascade.is_shown(svg.parent) else "display:none"
+            needles = [f"#{name}" for name in sorted(ids)]
+            is_styled_in = any(f"url({needle})" in stylesheets.replace('"', "") for needle in needles)
+            yield Carried(
+                survey.position(svg), filler(hiding, detached(svg, ())), [] if is_styled_in else needles
+            )

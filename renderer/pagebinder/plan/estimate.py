@@ -1,0 +1,49 @@
+"""Guesses how much of a page something fills. A wrong guess costs time or memory, never a changed page."""
+
+from selectolax.lexbor import LexborNode
+
+from pagebinder.document.conditions import pixels
+from pagebinder.document.prepare import Document
+
+_LINE_HEIGHT = 1.25
+_LETTER_WIDTH = 0.45
+_IMAGE_HEIGHT = 200
+_TIGHT_TAGS = {"li", "dd", "dt", "div"}
+# Layout memory follows the number of elements: a page of prose has about this many.
+_ELEMENTS_PER_PAGE = 120
+
+
+class Estimator:
+    def __init__(self, document: Document) -> None:
+        self._cascade = document.cascade
+        self._width, self._height = document.geometry.area
+        font_size = 16.0
+        for node in (document.tree.root, document.tree.body):
+            for token in self._cascade.style(node).get("font-size", []) if node is not None else ():
+                font_size = pixels(token) or font_size
+        self._line = font_size * _LINE_HEIGHT / self._height
+        self._letters_per_line = self._width / (font_size * _LETTER_WIDTH)
+
+    def of_text(self, text: str) -> float:
+        # UTF-8 makes the wide letters of Chinese and Japanese count for more.
+        return (len(text) + len(text.encode())) / 2 / self._letters_per_line * self._line
+
+    def of_leaf(self, node: LexborNode) -> float:
+        text = node.text()
+        if node.tag == "pre":
+            return (text.count("\n") + 2) * self._line
+        spacing = 0.5 if node.tag in _TIGHT_TAGS else 1.3
+        pages = self.of_text(" ".join(text.split())) + spacing * self._line * bool(text)
+        style = self._cascade.style(node)
+        heights = (pixels(token) or 0 for name in ("height", "min-height") for token in style.get(name, ()))
+        return max(pages, max(heights, default=0) / self._height)
+
+    def of_markup(self, html: str, is_row: bool) -> tuple[float, float]:
+        """The pages that its lines and images add, and the weight of its elements."""
+        pictures = html.count("<img") + html.count("<svg")
+        if is_row:
+            lines = max(1.2, (len(html) - 12 * html.count("<")) / self._letters_per_line) + 2 * bool(pictures)
+            return lines * self._line, html.count("<") / 2 / _ELEMENTS_PER_PAGE
+        lines = html.count("<br>") + html.count("<tr") + html.count("<li") - html.startswith("<li")
+        pages = lines * self._line + pictures * _IMAGE_HEIGHT / self._height
+        return pages, html.count("<") / 2 / _ELEMENTS_PER_PAGE

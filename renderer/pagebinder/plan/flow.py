@@ -1,0 +1,171 @@
+"""The document as a sequence of blocks, from which any window can be written without a parser."""
+
+from collections.abc import Iterator, Mapping
+from itertools import accumulate
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pagebinder.document.counters import State
+from pagebinder.document.markup import BRACKET, counter_values, start_tag
+
+BODY = 1
+# Ends the last row of a table section, where more than the row follows in its block.
+ROW_END = f"{BRACKET}]{BRACKET}"
+# The `forced` of a block at which `seams: PageBreak` simply starts over, inside flex, grid or columns.
+RESTART = "restart"
+SIDES = ("left", "right", "recto", "verso")
+
+
+class Block(Struct, array_like=True, gc=False):
+    """An element that a page may start at. Rows joined by a rowspan are one block."""
+
+    parent: int
+    # From its start tag to that of the next block, which may be its own child.
+    html: str = ""
+    # About how many pages `html` fills, and how many ordinary pages' memory it takes.
+    pages: float = 0
+    weight: float = 0
+    # The CSS value that makes it start a page, if any.
+    forced: str = ""
+    page_name: str = ""
+    counters: State = ()
+    is_row: bool = False
+    can_cut: bool = True
+
+
+class Carried(Struct, array_like=True):
+    """Something that windows need although its own block lies outside them."""
+
+    position: int
+    html: str
+    # Needed only by a window that holds one of these texts.
+    needed_by: list[str] = []
+    is_witness: bool = False
+
+
+class Container(Struct, array_like=True):
+    """An element that may be cut through, and is then opened again."""
+
+    parent: int
+    tag: str
+    attributes: dict[str, str | None]
+    carried: list[Carried] = []
+    # A table whose witness rows are a guess, which each window must confirm.
+    is_sampled: bool = False
+
+
+class Flow(Struct):
+    doctype: str
+    head: str
+    # The first two are <html> and <body>.
+    containers: list[Container]
+    # The last one is empty: it only says what is still open at the end.
+    blocks: list[Block]
+    first_page_name: str = ""
+    # Whether a window must start on the same side, left or right, as in the whole.
+    needs_side: bool = False
+    has_beginning: bool = True
+    has_end: bool = True
+
+    @property
+    def end(self) -> int:
+        return len(self.blocks) - 1
+
+    def chain(self, container: int) -> list[int]:
+        """From <html> down to this one."""
+        chain = []
+        while container >= 0:
+            chain.append(container)
+            container = self.containers[container].parent
+        return chain[::-1]
+
+    def table_at(self, index: int) -> int | None:
+        block = self.blocks[index]
+        return self.containers[block.parent].parent if block.is_row else None
+
+    def first_needed(self, start: int) -> int:
+        """A table continues from the row before, whose border the two may share."""
+        return start - self.blocks[start].is_row
+
+    def advance(self, index: int, *, pages: float = 0, weight: float = 0) -> int:
+        """The first block that lies this much further on."""
+        while index < self.end and (pages > 0 or weight > 0):
+            pages -= self.blocks[index].pages
+            weight -= self.blocks[index].weight
+            index += 1
+        return index
+
+    def retreat(self, index: int, *, pages: float) -> int:
+        while index > 0 and pages > 0:
+            index -= 1
+            pages -= self.blocks[index].pages
+        return index
+
+    def starts_forced_page(self, index: int) -> bool:
+        """Of nested blocks that start a page together, only the outermost."""
+        before, block = self.blocks[index - 1], self.blocks[index]
+        if not block.forced or not block.can_cut:
+            return False
+        is_inside = block.parent != before.parent and before.parent in self.chain(block.parent)
+        return not (before.forced and is_inside and not before.pages)
+
+    def running_weights(self) -> list[float]:
+        return list(accumulate((block.weight for block in self.blocks), initial=0))
+
+    def references(self, first: int, end: int) -> Iterator[str]:
+        for block in self.blocks[first:end]:
+            yield from placeholders(block.html)
+        for number in {*self.chain(self.blocks[first].parent), *self.chain(self.blocks[end].parent)}:
+            container = self.containers[number]
+            for text in [*container.attributes.values(), *(carried.html for carried in container.carried)]:
+                yield from placeholders(text or "")
+
+    def slice(self, first: int, end: int, witnesses: Mapping[int, list[int]]) -> "Flow":
+        """Holds nothing that depends on where in the document it lies, so that equal parts hash alike."""
+        blocks = [*self.blocks[first:end], replace(self.blocks[end], html="", pages=0, weight=0)]
+        parents = {block.parent for block in blocks}
+        used = sorted({number for parent in parents for number in self.chain(parent)})
+        renumbered = {-1: -1} | {old: new for new, old in enumerate(used)}
+        containers = []
+        for number in used:
+            container = self.containers[number]
+            carried = [*container.carried, *map(self._witness, witnesses.get(number, ()))]
+            carried = [
+                replace(item, position=max(-1, min(item.position, end) - first))
+                for item in sorted(carried, key=lambda item: item.position)
+            ]
+            containers.append(replace(container, parent=renumbered[container.parent], carried=carried))
+        return replace(
+            self,
+            containers=containers,
+            blocks=[replace(block, parent=renumbered[block.parent]) for block in blocks],
+            has_beginning=first == 0,
+            has_end=end == self.end,
+        )
+
+    def _witness(self, index: int) -> Carried:
+        block = self.blocks[index]
+        section = self.containers[block.parent]
+        counters = f"counter-set:{counter_values(block.counters)}"
+        row = with_attributes(block.html.partition(ROW_END)[0], " data-pb-witness")
+        html = f"{start_tag(section.tag, section.attributes, counters)}{row}</{section.tag}>"
+        return Carried(index, html, is_witness=True)
+
+
+def with_attributes(html: str, attributes: str) -> str:
+    """`html` begins with a start tag as lexbor writes it."""
+    end = html.find(">")
+    space = html.find(" ", 0, end)
+    at = end if space < 0 else space
+    return html[:at] + attributes + html[at:]
+
+
+def placeholders(html: str) -> list[str]:
+    return [text for text in html.split(BRACKET)[1::2] if text != "]"] if BRACKET in html else []
+
+
+def fill(html: str, references: Mapping[str, str], blank: str) -> str:
+    parts = html.replace(ROW_END, "").split(BRACKET)
+    parts[1::2] = [references.get(placeholder, blank) for placeholder in parts[1::2]]
+    return "".join(parts)

@@ -1,0 +1,85 @@
+"""What keeps an element from being cut through."""
+
+from selectolax.lexbor import LexborNode
+
+from pagebinder.document import css
+from pagebinder.document.cascade import Cascade, lineage
+from pagebinder.document.conditions import pixels
+
+_FLOWING = {"block", "list-item", "flow-root", "inline", "contents", "block flow", "block flow-root"}
+_TABLE_PARTS = {
+    "caption": "table-caption",
+    "colgroup": "table-column-group",
+    "thead": "table-header-group",
+    "tbody": "table-row-group",
+    "tfoot": "table-footer-group",
+}
+_OPAQUE_TAGS = {"svg", "math", "select", "button", "fieldset", "object", "video", "canvas", "marquee"}
+
+
+def obstacle(node: LexborNode, cascade: Cascade) -> str:
+    """Why a window cannot start inside it, or nothing."""
+    if node.tag == "table":
+        if reason := _irregular_table(node, cascade):
+            return reason
+    elif node.tag in _OPAQUE_TAGS or _is_shadow_host(node):
+        return "is laid out as one piece"
+    elif (display := cascade.display(node)) not in _FLOWING:
+        return f"has display: {display}"
+    if not (style := cascade.style(node)):
+        return ""
+    if cascade.is_out_of_flow(node):
+        return "is a float" if cascade.word(node, "float", "none") != "none" else "is positioned"
+    columns = {cascade.word(node, name, "1") for name in ("columns", "column-count", "column-width")}
+    if columns - {"1"}:
+        return "is set in columns"
+    if cascade.word(node, "writing-mode").startswith(("vertical", "sideways", "tb")):
+        return "uses vertical writing"
+    if cascade.word(node, "transform", "none") != "none":
+        return "is transformed"
+    if any(pixels(token) is not None for name in ("height", "max-height") for token in style.get(name, [])):
+        return "has a fixed height"
+    if any(css.is_call(token, "content") for token in style.get("string-set", [])):
+        return "sets a running string from its whole text"
+    if cascade.engine == "Chromium" and any(map(_is_image, style.get("background-image", []))):
+        return "has a background image that runs across its pages"
+    return ""
+
+
+def holder(node: LexborNode, cascade: Cascade) -> LexborNode | None:
+    """The ancestor that a positioned element's offsets start from, unless that is the page."""
+    is_fixed = cascade.word(node, "position") == "fixed"
+    for ancestor in list(lineage(node))[1:]:
+        is_positioned = not is_fixed and cascade.word(ancestor, "position", "static") != "static"
+        if is_positioned or cascade.word(ancestor, "transform", "none") != "none":
+            return ancestor
+    return None
+
+
+def describe(node: LexborNode) -> str:
+    classes = (node.attrs.get("class") or "").split()
+    name = f"#{node.id}" if node.id else f".{classes[0]}" if classes else ""
+    return f"<{node.tag}{name[:60]}>"
+
+
+def _is_image(token: css.Token) -> bool:
+    is_function = token.type == "function" and token.lower_name.endswith(("url", "gradient", "image-set"))
+    return bool(is_function or token.type == "url")
+
+
+def _is_shadow_host(node: LexborNode) -> bool:
+    first = node.first_child
+    while first is not None and not first.is_element_node:
+        first = first.next
+    return first is not None and first.tag == "template" and "shadowrootmode" in first.attrs
+
+
+def _irregular_table(table: LexborNode, cascade: Cascade) -> str:
+    parts = [part for part in table.iter() if part.tag in _TABLE_PARTS]
+    if cascade.display(table) != "table":
+        return f"has display: {cascade.display(table)}"
+    for part in parts:
+        is_plain_section = part.tag in ("thead", "tfoot") and cascade.display(part) == "table-row-group"
+        if cascade.display(part) not in (_TABLE_PARTS[part.tag or ""], "none") and not is_plain_section:
+            return f"has a <{part.tag}> with display: {cascade.display(part)}"
+    return ""

@@ -1,0 +1,66 @@
+"""What planning leaves for the later stages."""
+
+import hashlib
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from pagebinder.document.margin_layer import MarginSource
+from pagebinder.engines.base import Notice, Options
+from pagebinder.plan.flow import Flow
+from pagebinder.plan.schedule import Order
+from pagebinder.plan.task import Sizing, Task
+from pagebinder.plan.window import overrun_end
+
+PLAN_FILE = "plan.json"
+
+Stored = TypeVar("Stored")
+
+
+class Plan(Struct):
+    options: Options
+    sizing: Sizing
+    environment: str
+    flow: Flow
+    is_whole: bool
+    boundaries: list[int]
+    chunk_limit: float
+    # Printed in place of a page number that is not known yet.
+    blank: str
+    page_rules: str
+    counter_styles: str
+    # None if the pages draw their own margins.
+    margins: MarginSource | None
+    title: str
+    language: str
+    fail_on: list[str]
+    warnings: list[Notice]
+    notes: list[str]
+
+    def task(self, order: Order) -> tuple[str, bytes]:
+        """Its key, and its content."""
+        first = self.flow.first_needed(order.start)
+        task = Task(
+            self.options,
+            self.sizing,
+            self.environment,
+            self.flow.slice(first, overrun_end(self.flow, order.stop), order.witnesses),
+            order.start - first,
+            order.stop - first,
+            order.is_odd,
+            order.scale,
+            order.references,
+            self.blank,
+        )
+        content = msgspec.json.encode(task)
+        return hashlib.sha256(content).hexdigest()[:32], content
+
+
+def save(path: Path, value: object) -> None:
+    path.write_bytes(msgspec.json.encode(value))
+
+
+def load(path: Path, kind: type[Stored]) -> Stored:
+    return msgspec.json.decode(path.read_bytes(), type=kind)

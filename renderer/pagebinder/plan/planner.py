@@ -1,0 +1,71 @@
+"""Decides whether a document is cut, and makes its plan."""
+
+from datetime import date
+
+from pagebinder.document import css, page_rules
+from pagebinder.document.prepare import Document, prepare
+from pagebinder.engines.base import Options
+from pagebinder.errors import Reason
+from pagebinder.plan import build
+from pagebinder.plan.boundaries import choose_boundaries, chunk_limit
+from pagebinder.plan.environment import fingerprint
+from pagebinder.plan.plan import Plan
+from pagebinder.plan.task import Sizing
+from pagebinder.source.bundle import Bundle
+from pagebinder.spec import ConversionSpec
+
+# In pages of prose. Each comes to some 200 MB, and makes the overlap at a cut a few percent.
+_DEFAULT_WINDOW = {"WeasyPrint": 60, "Chromium": 120}
+# Cutting a document little longer than a window costs more than it saves.
+_WORTH_CUTTING = 1.25
+
+
+def make_plan(bundle: Bundle, spec: ConversionSpec, today: date) -> tuple[Plan, dict[int, list[int]]]:
+    """Also gives, by table, the rows that may set its column widths."""
+    document = prepare(bundle, spec, today)
+    rules = css.join(page_rules.applying(document.sheets, document.medium))
+    chunking = spec.chunking
+    sizing = Sizing(chunking.pages or _DEFAULT_WINDOW[bundle.engine], chunking.pages is not None)
+    survey = build.survey(document, chunking)
+    weight = build.rough_weight(document, survey)
+    is_long = chunking.enabled and weight > sizing.window * (1 if sizing.is_chosen else _WORTH_CUTTING)
+    obstacle = bundle.whole_because or build.page_obstacle(document) if is_long else ""
+    is_whole = not is_long or bool(obstacle)
+    built = (
+        build.whole_flow(document) if is_whole else build.cut_flow(document, survey, chunking, sizing.window)
+    )
+    limit = chunk_limit(built.flow.running_weights()[-1], sizing.window)
+    root = document.tree.root
+    plan = Plan(
+        options=_options(document, bundle, spec),
+        sizing=sizing,
+        environment="" if is_whole else fingerprint(bundle.engine, bundle.assets),
+        flow=built.flow,
+        is_whole=is_whole,
+        boundaries=choose_boundaries(built.flow, limit),
+        chunk_limit=limit,
+        # Most of a document's page numbers have as many digits as its middle page.
+        blank="0" * len(str(int(weight / 2) + 1)),
+        page_rules=rules,
+        counter_styles=document.counter_styles,
+        margins=built.margins,
+        title=document.title,
+        language=(root.attrs.get("lang") or "") if root is not None else "",
+        fail_on=list(spec.fail_on),
+        warnings=[(Reason(w.reason), w.message) for w in (*bundle.warnings, *document.warnings)],
+        notes=[build.kept_whole(obstacle)] if obstacle else built.notes,
+    )
+    return plan, built.witnesses
+
+
+def _options(document: Document, bundle: Bundle, spec: ConversionSpec) -> Options:
+    page = document.geometry
+    return Options(
+        bundle.engine,
+        document.base_url,
+        document.medium.type,
+        (page.width, page.height),
+        page.margins,
+        spec.browser.locale if spec.browser else None,
+        bundle.restore_script,
+    )

@@ -1,0 +1,154 @@
+"""One step of a conversion: takes in the chunks rendered so far, and orders more or binds the PDF."""
+
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+from pagebinder.assemble import navigation
+from pagebinder.assemble.bind import bind
+from pagebinder.assemble.numbering import Destination, Numbering
+from pagebinder.engines.base import Notice
+from pagebinder.errors import ConversionError, Reason
+from pagebinder.plan.build import kept_whole
+from pagebinder.plan.chunk import ChunkRenderer
+from pagebinder.plan.plan import Plan, load, save
+from pagebinder.plan.schedule import Order, Placed, Schedule, Scheduler
+from pagebinder.plan.task import REPORT_FILE, Report, Task
+from pagebinder.source.assets import Assets
+from pagebinder.status import MAX_LISTED, Problem
+from pagebinder.steps import MAX_ROUNDS, RESULT_FILE, Outcome
+from pagebinder.workers import Workers
+
+SCHEDULE_FILE = "schedule.json"
+TASKS_FOLDER = "tasks"
+# Chunks too small for a Job of their own, which the step rendered itself.
+OWN_CHUNKS_FOLDER = "chunks"
+# After this many rounds a number never gets narrower, so that a line cannot wrap and unwrap for ever.
+_FREE_REFERENCE_ROUNDS = 6
+_FIGURE_SPACE = "\N{FIGURE SPACE}"
+
+
+def render_task(task: Path, assets: Path, out: Path, *, shrink: int = 0, overlaps: bool = False) -> None:
+    renderer = ChunkRenderer(load(task, Task), Assets.load(assets), out, shrink=shrink, overlaps=overlaps)
+    save(out / REPORT_FILE, renderer.render())
+
+
+class Round:
+    def __init__(self, plan: Plan, schedule: Schedule, assets: Path, out: Path, workers: Workers) -> None:
+        self._plan = plan
+        self._schedule = schedule
+        self._assets = assets
+        self._out = out
+        self._workers = workers
+        self._scheduler = Scheduler(plan.flow, schedule, plan.boundaries, plan.chunk_limit)
+        self._weights = plan.flow.running_weights()
+
+    def run(self, chunks: Mapping[str, Path], previous: Path | None) -> Outcome:
+        self._check(self._plan.warnings)
+        own = self._out / OWN_CHUNKS_FOLDER
+        earlier = previous / OWN_CHUNKS_FOLDER if previous else None
+        if earlier and earlier.exists():
+            shutil.copytree(earlier, own)
+        own.mkdir(exist_ok=True)
+        (self._out / TASKS_FOLDER).mkdir()
+        self._learn({**chunks, **{folder.name: folder for folder in sorted(own.iterdir())}})
+        for _ in range(2 * MAX_ROUNDS):
+            chain, orders = self._scheduler.walk()
+            if not orders:
+                numbering, places = self._number(chain)
+                if not self._update_references(numbering, places):
+                    return self._finish(chain, numbering, places)
+                continue
+            orders.sort(key=self._weight, reverse=True)
+            keys = [self._place(order) for order in orders]
+            if not self._plan.is_whole and sum(map(self._weight, orders)) > self._plan.sizing.window:
+                save(self._out / SCHEDULE_FILE, self._schedule)
+                # Chunks that are no longer needed still count as work done, and are small beside the rest.
+                wanted = dict.fromkeys([*keys, *chunks])
+                return Outcome(engine=self._plan.options.engine, chunks=list(wanted), notes=self._notes())
+            self._render_here({key: own / key for key in keys})
+        raise ConversionError(
+            Reason.RENDER_FAILED, "the page breaks did not settle: set chunking.enabled to false"
+        )
+
+    def _weight(self, order: Order) -> float:
+        return self._weights[order.stop] - self._weights[order.start]
+
+    def _place(self, order: Order) -> str:
+        key, content = self._plan.task(order)
+        (self._out / TASKS_FOLDER / key).write_bytes(content)
+        orders = self._schedule.orders.setdefault(key, [])
+        if order not in orders:
+            orders.append(order)
+        return key
+
+    def _render_here(self, folders: dict[str, Path]) -> None:
+        rendering = []
+        for key, folder in folders.items():
+            if not folder.exists():
+                folder.mkdir()
+                task = self._out / TASKS_FOLDER / key
+                rendering.append(self._workers.submit(render_task, task, self._assets, folder))
+        for future in rendering:
+            self._workers.result(future)
+        self._learn(folders)
+
+    def _learn(self, folders: Mapping[str, Path]) -> None:
+        self._scheduler.learn(
+            {key: (path, load(path / REPORT_FILE, Report)) for key, path in folders.items()}
+        )
+
+    def _number(self, chain: list[Placed]) -> tuple[Numbering, dict[str, Destination]]:
+        plan = self._plan
+        pages = [page for placed in chain for page in placed.window.pages]
+        numbering = Numbering(pages, chain[0].window.starts_left, plan.page_rules, plan.counter_styles)
+        return numbering, navigation.destinations(chain)
+
+    def _update_references(self, numbering: Numbering, places: dict[str, Destination]) -> bool:
+        schedule, flow = self._schedule, self._plan.flow
+        values = {name: numbering.resolve(name, places) for name in flow.references(0, flow.end)}
+        if schedule.reference_rounds >= _FREE_REFERENCE_ROUNDS:
+            values = {n: text.rjust(len(schedule.references[n]), _FIGURE_SPACE) for n, text in values.items()}
+        has_changed = values != schedule.references
+        schedule.references = values
+        schedule.reference_rounds += 1
+        return has_changed
+
+    def _finish(self, chain: list[Placed], numbering: Numbering, places: dict[str, Destination]) -> Outcome:
+        plan = self._plan
+        notices = plan.warnings + [notice for placed in chain for notice in placed.window.notices]
+        self._check(notices)
+        result, more = bind(
+            plan,
+            chain,
+            numbering,
+            places,
+            references=self._schedule.references,
+            assets=self._assets,
+            workers=self._workers,
+            target=self._out / RESULT_FILE,
+        )
+        self._check(more)
+        for folder in (OWN_CHUNKS_FOLDER, TASKS_FOLDER):
+            shutil.rmtree(self._out / folder)
+        warnings = list(dict.fromkeys(notices + more))
+        return Outcome(
+            engine=plan.options.engine,
+            result=result,
+            cuts=len(chain) - 1,
+            notes=self._notes(chain),
+            warnings=[Problem.of(*notice) for notice in warnings[:MAX_LISTED]],
+            warning_count=len(warnings),
+        )
+
+    def _notes(self, chain: list[Placed] | None = None) -> list[str]:
+        plan = self._plan
+        longest = max((len(placed.window.pages) for placed in chain or ()), default=0)
+        if plan.notes or plan.is_whole or longest <= 4 * plan.sizing.window + 10:
+            return plan.notes[:MAX_LISTED]
+        return [kept_whole(f"on {longest} pages in a row, no page starts at an element that can be cut at")]
+
+    def _check(self, notices: list[Notice]) -> None:
+        for reason, message in notices:
+            if {"All", reason.value} & {*self._plan.fail_on}:
+                raise ConversionError(reason, f"{message} (failOn makes this a failure)")

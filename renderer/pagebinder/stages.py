@@ -1,0 +1,78 @@
+"""The three stages, each a function from stored inputs to stored outputs. See steps.py for their order.
+
+Where the driver gives no `workers`, a stage starts its own.
+"""
+
+import gc
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+
+from pagebinder.plan.audition import hold_auditions
+from pagebinder.plan.plan import PLAN_FILE, Plan, load, save
+from pagebinder.plan.planner import make_plan
+from pagebinder.plan.schedule import Schedule
+from pagebinder.rounds import SCHEDULE_FILE, TASKS_FOLDER, Round, render_task
+from pagebinder.settings import Settings
+from pagebinder.source.gather import ASSETS_FOLDER, gather
+from pagebinder.steps import Outcome, Request, Secret
+from pagebinder.workers import Workers
+
+# HTML beyond which the document will probably keep every worker busy.
+_LONG_BYTES = 200_000
+
+
+def plan(
+    request: Request,
+    out: Path,
+    *,
+    cores: int,
+    workers: Workers | None = None,
+    settings: Settings | None = None,
+) -> Outcome:
+    is_shared = workers is not None
+    with _working(workers, cores) as workers:
+        bundle = gather(request, settings or Settings.from_environment(), out)
+        is_long = len(bundle.tree.raw_html) > _LONG_BYTES
+        if is_shared or not is_long:
+            workers.warm_up(bundle.engine, cores if is_long else 1)
+        made, candidates = make_plan(bundle, request.spec, request.today)
+        # The tree is the largest thing that this process ever holds.
+        del bundle
+        gc.collect()
+        schedule = Schedule(hold_auditions(made, candidates, out / ASSETS_FOLDER, workers))
+        outcome = Round(made, schedule, out / ASSETS_FOLDER, out, workers).run({}, None)
+        if outcome.result is None:
+            save(out / PLAN_FILE, made)
+        return outcome
+
+
+def render(key: str, *, plan: Path, ordered_by: Path, out: Path, cores: int, shrink: int = 0) -> None:
+    render_task(ordered_by / TASKS_FOLDER / key, plan / ASSETS_FOLDER, out, shrink=shrink, overlaps=cores > 1)
+
+
+def merge(
+    *,
+    plan: Path,
+    previous: Path,
+    chunks: Mapping[str, Path],
+    out: Path,
+    secrets: Mapping[str, Secret],
+    cores: int,
+    workers: Workers | None = None,
+) -> Outcome:
+    with _working(workers, cores) as workers:
+        made = load(plan / PLAN_FILE, Plan)
+        schedule = load(previous / SCHEDULE_FILE, Schedule)
+        return Round(made, schedule, plan / ASSETS_FOLDER, out, workers).run(chunks, previous)
+
+
+@contextmanager
+def _working(workers: Workers | None, cores: int) -> Iterator[Workers]:
+    with nullcontext(workers) if workers else Workers(cores) as running:
+        # These stages build millions of objects that stay alive, which the collector would scan again and again.
+        gc.disable()
+        try:
+            yield running
+        finally:
+            gc.enable()
