@@ -17,6 +17,7 @@ from pagebinder.source.expectations import check_page
 from pagebinder.source.loader import Loader
 from pagebinder.source.original import Original, check_addresses, read_original, read_url, without_login
 from pagebinder.source.static import has_active_scripts, make_static
+from pagebinder.source.svg import embed_symbols
 from pagebinder.spec import ConversionSpec, EngineName
 from pagebinder.status import Problem
 from pagebinder.steps import DIAGNOSTICS_FOLDER, Request
@@ -64,7 +65,7 @@ def _gather(request: Request, loader: Loader, out: Path) -> Bundle:
         else:
             bundle.warnings += collector.warnings
     if engine == "WeasyPrint":
-        bundle.warnings += _undrawn_frames(bundle)
+        bundle.warnings += embed_symbols(bundle.tree, bundle.base_url, assets) + _undrawn_frames(bundle)
     assets.save()
     return bundle
 
@@ -73,6 +74,10 @@ def _collect(bundle: Bundle, original: Original, spec: ConversionSpec, loader: L
     make_static(bundle.tree, bundle.engine, loader.files)
     collector = Collector(loader, bundle.assets, bundle.engine, original.encoding)
     collector.collect(bundle.tree, bundle.base_url, spec.css)
+    if bundle.engine == "Chromium":
+        # Already reported as refused, and would be again as a broken image.
+        for image in bundle.tree.css('img[src^="file:" i]'):
+            del image.attrs["src"]
     return collector
 
 

@@ -1,17 +1,58 @@
-"""Chromium lets an SVG file that is shown as an image load nothing, so its images go inside it."""
+"""Each engine ignores one kind of reference between SVG files, so what it names is copied in."""
 
 from base64 import b64encode
+from urllib.parse import unquote
 from xml.dom import minidom
 from xml.parsers.expat import ExpatError
 
-from pagebinder.source import urls
+from selectolax.lexbor import LexborHTMLParser
+
+from pagebinder.errors import Reason
+from pagebinder.source import references, urls
 from pagebinder.source.assets import Asset, Assets
+from pagebinder.status import Problem
 
 # One image may be named any number of times.
 _MOST_EMBEDDED_BYTES = 48 * 1024 * 1024
 
 
+def embed_symbols(tree: LexborHTMLParser, base: str, assets: Assets) -> list[Problem]:
+    """WeasyPrint's `use` looks only inside its own drawing. Returns what could not be found."""
+    sprites: dict[str, LexborHTMLParser] = {}
+    copies: dict[str, tuple[str, LexborHTMLParser] | Problem] = {}
+    for use in tree.css('use[href]:not([href^="#"], [href^="data:"])'):
+        name, _ = references.address_attribute(use)
+        url = urls.resolve(base, use.attrs.sget(name))
+        if url not in copies:
+            copies[url] = _symbol(url, f"pagebinder-symbol-{len(copies)}", assets, sprites)
+        if isinstance(copy := copies[url], tuple):
+            use.attrs[name] = f"#{copy[0]}"
+            use.insert_before(copy[1].css("defs")[0])
+    return [copy for copy in copies.values() if isinstance(copy, Problem)]
+
+
+def _symbol(
+    url: str, new_id: str, assets: Assets, sprites: dict[str, LexborHTMLParser]
+) -> tuple[str, LexborHTMLParser] | Problem:
+    if isinstance(file := assets.get(url), Problem):
+        return file
+    if file.digest not in sprites:
+        sprites[file.digest] = LexborHTMLParser(assets.path(file).read_bytes(), encoding=True)
+    sprite, wanted = sprites[file.digest], unquote(url.partition("#")[2])
+    named = {element.id: element for element in sprite.css("[id]")}
+    if (target := named.get(wanted) if wanted else sprite.css_first("svg")) is None:
+        return Problem.of(Reason.ASSET_MISSING, f"{urls.shown(url)} has no element #{wanted[:100]}")
+    html = "".join(element.html or "" for element in (target, *sprite.css("style")))
+    # Gradients, clip paths and other symbols, and what those name in turn.
+    while needed := [name for name in named if f"#{name}" in html and f'id="{name}"' not in html]:
+        html += "".join(named.pop(name).html or "" for name in needed)
+    copy = LexborHTMLParser(f"<svg><defs>{html}</defs></svg>")
+    copy.css("defs > *")[0].attrs["id"] = new_id
+    return new_id, copy
+
+
 def embed_images(assets: Assets, url: str) -> None:
+    """Chromium lets an SVG file that is shown as an image load nothing."""
     drawing = assets.found[urls.key(url)]
     try:
         document = minidom.parseString(assets.path(drawing).read_bytes())
