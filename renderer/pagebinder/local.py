@@ -8,7 +8,8 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 from pagebinder import stages
-from pagebinder.errors import ConversionError, Reason
+from pagebinder.errors import ConversionError
+from pagebinder.plan.schedule import unsettled
 from pagebinder.settings import Settings
 from pagebinder.status import ChunkCounts, Phase, Problem, Status
 from pagebinder.steps import MAX_ROUNDS, RESULT_FILE, Outcome, Request
@@ -67,9 +68,7 @@ class LocalRun:
                 cores=workers.count,
                 workers=workers,
             )
-        raise ConversionError(
-            Reason.RENDER_FAILED, "the page breaks did not settle: set chunking.enabled to false"
-        )
+        raise unsettled()
 
     def fail(self, error: ConversionError) -> None:
         self.status.error = Problem.of(error.reason, error.message)

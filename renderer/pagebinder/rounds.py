@@ -8,11 +8,11 @@ from pagebinder.assemble import navigation
 from pagebinder.assemble.bind import bind
 from pagebinder.assemble.numbering import Destination, Numbering
 from pagebinder.engines.base import Notice
-from pagebinder.errors import ConversionError, Reason
+from pagebinder.errors import ConversionError
 from pagebinder.plan.build import kept_whole
 from pagebinder.plan.chunk import ChunkRenderer
 from pagebinder.plan.plan import Plan, load, save
-from pagebinder.plan.schedule import Order, Placed, Schedule, Scheduler
+from pagebinder.plan.schedule import Order, Placed, Schedule, Scheduler, unsettled
 from pagebinder.plan.task import REPORT_FILE, Report, Task
 from pagebinder.source.assets import Assets
 from pagebinder.status import MAX_LISTED, Problem
@@ -67,9 +67,7 @@ class Round:
                 wanted = dict.fromkeys([*keys, *chunks])
                 return Outcome(engine=self._plan.options.engine, chunks=list(wanted), notes=self._notes())
             self._render_here({key: own / key for key in keys})
-        raise ConversionError(
-            Reason.RENDER_FAILED, "the page breaks did not settle: set chunking.enabled to false"
-        )
+        raise unsettled()
 
     def _weight(self, order: Order) -> float:
         return self._weights[order.stop] - self._weights[order.start]

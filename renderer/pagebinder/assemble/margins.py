@@ -7,16 +7,18 @@ from pagebinder.assemble.numbering import NumberedPage, Numbering
 from pagebinder.document import css
 from pagebinder.document.css import Declaration, PageRule, Token
 from pagebinder.document.margin_layer import MarginSource
-from pagebinder.document.markup import INERT_CSS, filler, start_tag
+from pagebinder.document.markup import INERT_CSS, filler, forced, start_tag
 from pagebinder.document.numerals import numeral
 from pagebinder.engines.base import Assignment
 
-_CLEAR_PAGE = "background:none!important;border-color:transparent!important;marks:none!important;"
+_CLEAR_PAGE = forced("background:none;border-color:transparent;marks:none")
+_CLEAR_ROOT = forced(
+    "display:block;margin:0;padding:0;border:0;outline:0;box-shadow:none;background:none;width:auto;"
+    "min-width:0;height:auto;min-height:0;columns:auto;page:auto"
+)
 _CLEAR_CSS = (
-    f"{INERT_CSS}:is(html,body,#a#a#a){{"
-    + "display:block;margin:0;padding:0;border:0;outline:0;box-shadow:none;background:none;width:auto;min-width:0;"
-    "height:auto;min-height:0;columns:auto;page:auto;".replace(";", "!important;")
-    + "}:is(html,body,#a#a#a)::before,:is(html,body,#a#a#a)::after{content:none!important}"
+    f"{INERT_CSS}:is(html,body,#a){{{_CLEAR_ROOT}}}"
+    ":is(html,body,#a)::before,:is(html,body,#a)::after{content:none!important}"
 )
 
 

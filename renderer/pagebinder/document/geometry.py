@@ -48,7 +48,8 @@ def medium_for(engine: EngineName, spec: ConversionSpec, geometry: Geometry | No
 def impose(sheets: list[Sheet], page: Page) -> list[Sheet]:
     """The sheets with the defaults before them and the spec's fields written into their `@page` rules."""
     default = PageRule("", [css.declare("size", "A4")])
-    for rule in css.walk(rule for sheet in [[default], *sheets] for rule in sheet):
+    sheets = [[default], *sheets]
+    for rule in css.walk(rule for sheet in sheets for rule in sheet):
         if not isinstance(rule, PageRule):
             continue
         if page.margin:
@@ -57,7 +58,7 @@ def impose(sheets: list[Sheet], page: Page) -> list[Sheet]:
             if declaration.name == "size":
                 declaration.value = _imposed_size(declaration.value, page)
     default.declarations.append(css.declare("margin", page.margin or "20mm"))
-    return [[default], *sheets]
+    return sheets
 
 
 def measure(sheets: list[Sheet], medium: Medium, name: str = "") -> Geometry:

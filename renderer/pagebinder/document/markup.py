@@ -14,25 +14,27 @@ Attributes = Mapping[str, str | None]
 # No parsed document holds a NUL, so a pair of them safely brackets our own placeholders.
 BRACKET = "\0"
 
-_INERT = (
+
+def forced(declarations: str) -> str:
+    return "".join(f"{declaration}!important;" for declaration in declarations.split(";") if declaration)
+
+
+_INERT = forced(
     "display:block;margin:0;padding:0;border:0;outline:0;background:none;box-shadow:none;height:auto;"
     "min-height:0;float:none;position:static;columns:auto;break-before:auto;break-after:auto;page:auto;"
-    "counter-reset:none;counter-increment:none;counter-set:none;string-set:none;bookmark-level:none;"
-).replace(";", "!important;")
-
-# For elements that only hold something up: `pb-filler`, and copies of ancestors. The ids outweigh any author.
+    "counter-reset:none;counter-increment:none;counter-set:none;string-set:none;bookmark-level:none"
+)
+# For elements that only hold something up: `pb-filler`, and copies of ancestors.
 INERT_CSS = (
-    f":is(pb-filler,[data-pb-shell],#a#a#a){{{_INERT}}}"
-    ":is(pb-filler,[data-pb-shell],#a#a#a)::before,:is(pb-filler,[data-pb-shell],#a#a#a)::after"
-    "{content:none!important}"
+    f"pb-filler,[data-pb-shell]{{{_INERT}}}"
+    "pb-filler::before,pb-filler::after,[data-pb-shell]::before,[data-pb-shell]::after{content:none!important}"
 )
 
 
 def start_tag(tag: str, attributes: Attributes, style: str = "") -> str:
     """`style` holds declarations that win over the element's own."""
     if style:
-        forced = "".join(f"{declaration}!important;" for declaration in style.split(";") if declaration)
-        attributes = {**attributes, "style": forced + (attributes.get("style") or "")}
+        attributes = {**attributes, "style": forced(style) + (attributes.get("style") or "")}
     written = "".join(f' {name}="{escape(value or "")}"' for name, value in attributes.items())
     return f"<{tag}{written}>"
 

@@ -22,6 +22,7 @@ class Options(Struct, frozen=True):
     margins: tuple[float, ...]
     locale: str | None = None
     restore_script: str | None = None
+    tagged: bool = False
 
 
 class Heading(Struct, array_like=True):
@@ -99,12 +100,14 @@ class Engine(Protocol):
 
 
 def glyph_missing(letter: str) -> Notice:
-    return (
-        Reason.GLYPH_MISSING,
-        f"no font has {letter if letter.isprintable() else ''} (U+{ord(letter):04X}): "
-        "load one with @font-face, or install it",
-    )
+    shown = f"{letter * letter.isprintable()} (U+{ord(letter):04X})".strip()
+    return Reason.GLYPH_MISSING, f"no font has {shown}: load one with @font-face, or install it"
 
 
 def unreadable_image(address: str) -> Notice:
     return Reason.ASSET_MISSING, f"{address} is not an image that the engine can read"
+
+
+def same_scale(one: float, other: float) -> bool:
+    # A strut is exact to 1/64 px.
+    return abs(one - other) < 1.2e-5

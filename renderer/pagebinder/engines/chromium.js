@@ -1,6 +1,6 @@
 // Runs in a loaded window just before printing. Chromium tells where something lands only through the
 // PDF's named destinations, and writes those only for the targets of links.
-async ({ scale, probe, probeSize, isAudition }) => {
+async ({ scale, probe, probeSize, strutExtra, isAudition }) => {
   const all = (selector) => [...document.querySelectorAll(selector)];
   const isShown = (element) => element.checkVisibility();
   const root = document.documentElement;
@@ -125,6 +125,7 @@ async ({ scale, probe, probeSize, isAudition }) => {
     .map((element) => ({ page: pageName(element), name: nameOf(element) }));
 
   const broken = all("img").filter((image) => image.currentSrc && !image.naturalWidth && isShown(image));
+  const letters = [...new Set(root.innerText.match(/[^\0-\xff\s\p{Cf}\p{M}]/gu))].join("").toWellFormed();
   const startsLeft = getComputedStyle(document.body ?? root).direction === "rtl";
   additions.forEach((add) => add());
 
@@ -153,10 +154,11 @@ async ({ scale, probe, probeSize, isAudition }) => {
   if (scale < 1) {
     add(root, "pb-strut", {
       style: `${reset};position:absolute!important;${startsLeft ? "right" : "left"}:0!important;` +
-        `height:1px!important;width:calc(${100 / scale}% + 0.008px)!important`,
+        `height:1px!important;width:calc(${100 / scale}% + ${strutExtra / scale + 0.008}px)!important`,
     });
   }
   return JSON.stringify({
-    anchors, flow, headings, strings, pageNames, wider, startsLeft, broken: broken.map((image) => image.currentSrc),
+    anchors, flow, headings, strings, pageNames, wider, startsLeft, letters,
+    broken: broken.map((image) => image.currentSrc),
   });
 };

@@ -14,7 +14,7 @@ from playwright.sync_api import Browser, Error, Route, sync_playwright
 
 from pagebinder.browser import find_browser, launch
 from pagebinder.engines import chromium_pdf
-from pagebinder.engines.base import Layout, Notice, Options, glyph_missing, unreadable_image
+from pagebinder.engines.base import Layout, Notice, Options, glyph_missing, same_scale, unreadable_image
 from pagebinder.errors import ConversionError, Reason
 from pagebinder.processes import killed
 from pagebinder.source import urls
@@ -45,6 +45,9 @@ class ChromiumDraft:
 
 class Chromium:
     """Playwright's driver closes the browser when this process ends."""
+
+    _tab: "_Tab | None"
+    _windows_left: int
 
     def __init__(self) -> None:
         find_browser()
@@ -79,7 +82,7 @@ class Chromium:
 
     def _launch(self) -> None:
         self._browser = launch(self._playwright, proxy=_NO_PROXY)
-        self._tab: _Tab | None = None
+        self._tab = None
         self._windows_left = max(1, int(os.environ.get("PAGEBINDER_WINDOWS_PER_BROWSER") or 50))
 
 
@@ -92,15 +95,21 @@ class _Tab:
         context.set_default_timeout(0)
         context.route("**/*", self._answer)
         self._page = context.new_page()
-        self._page.emulate_media(media="screen" if options.media == "screen" else "print")
         self._session = context.new_cdp_session(self._page)
+        # This session's settings replace Playwright's own.
+        self._session.send("Emulation.setEmulatedMedia", {"media": options.media})
         self._scale = 0.0
+        self._strut_extra = 0
         self._refused: set[str] = set()
 
     def lay_out(self, html: str, assets: Assets, scale: float) -> ChromiumDraft:
         found = self.load(html, assets, scale)
         pdf = self._print()
         layout, missing_letters = chromium_pdf.read(pdf, found)
+        if layout.scale > scale and not same_scale(layout.scale, scale) and not self._strut_extra:
+            # A page area of 642.5 px is 643 px to the scale, but 642 px to the strut's percentage.
+            self._strut_extra = 1
+            return self.lay_out(html, assets, scale)
         notices = self._notices + [glyph_missing(letter) for letter in missing_letters]
         notices += [unreadable_image(urls.shown(url)) for url in found["broken"] if url not in self._refused]
         return ChromiumDraft(pdf, layout, notices)
@@ -118,14 +127,22 @@ class _Tab:
         if self.options.restore_script:
             self._page.evaluate(self.options.restore_script)
         arguments = {"scale": scale, "probe": chromium_pdf.PROBE, "probeSize": chromium_pdf.PROBE_PIXELS}
-        return json.loads(self._page.evaluate(_SCRIPT, {**arguments, "isAudition": is_audition}))
+        return json.loads(
+            self._page.evaluate(
+                _SCRIPT, {**arguments, "strutExtra": self._strut_extra, "isAudition": is_audition}
+            )
+        )
 
     def _print(self) -> bytes:
         """As a stream: `page.pdf()` sends one message, which has a size limit."""
         names = ("paperWidth", "paperHeight", "marginTop", "marginRight", "marginBottom", "marginLeft")
         lengths = (*self.options.paper, *self.options.margins)
         settings = {name: length / _PIXELS_PER_INCH for name, length in zip(names, lengths, strict=True)}
-        switches = {"preferCSSPageSize": True, "printBackground": True, "generateTaggedPDF": False}
+        switches = {
+            "preferCSSPageSize": True,
+            "printBackground": True,
+            "generateTaggedPDF": self.options.tagged,
+        }
         printed = self._session.send(
             "Page.printToPDF", {**settings, **switches, "transferMode": "ReturnAsStream"}
         )

@@ -8,15 +8,17 @@ from urllib.parse import unquote
 
 from pypdf import PdfReader
 
-from pagebinder.engines.base import Assignment, Heading, Layout, Page, Spot
+from pagebinder.engines.base import Assignment, Heading, Layout, Page, Spot, same_scale
 
 PROBE = "http://probe.pagebinder.invalid/"
 PROBE_PIXELS = 48
 _POINTS_PER_PIXEL = 0.75
 # Fragments of a float are taller in sum than the float unbroken, by up to a line for each.
 _OVERHANG_SLACK = 30
-# Glyph 0 is the "missing" box, and Chromium records the text that it stands for.
-_MISSING_GLYPH = re.compile(rb"/ActualText <FEFF([0-9A-F]+)> ?>> BDC\n(?:[^\n]* T[fdm] ?\n?)*<0000> Tj")
+# Glyph 0 is the box that stands for a letter that no font has.
+_MISSING_GLYPH = re.compile(rb"<(?:[0-9A-F]{4})*?0000(?:[0-9A-F]{4})*> Tj")
+_SPELLED_OUT = re.compile(rb"/ActualText <FEFF([0-9A-F]+)> >> BDC\n(?:[^<]*)<(?!0000>)")
+_MAPPED = re.compile(rb"^<(\w+)> <(\w+)>(?: <(\w+)>)?$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -63,10 +65,10 @@ def read(pdf: bytes, found: Any) -> tuple[Layout, list[str]]:
         marks,
         found["startsLeft"],
         guesses_rows=True,
-        scale=1 if scale > 0.9999 else scale,
+        scale=1 if same_scale(scale, 1) else scale,
         wider_rows=sorted({*found["wider"]}),
     )
-    return layout, _missing_letters(sheets)
+    return layout, _missing_letters(sheets, found["letters"])
 
 
 def _area(sheet: Any, page: Page) -> _Area:
@@ -107,9 +109,24 @@ def _marks(flow: list[tuple[Any, Spot]], pages: list[Page], areas: list[_Area]) 
     return marks
 
 
-def _missing_letters(sheets: list[Any]) -> list[str]:
-    letters: dict[str, None] = {}
-    for sheet in sheets:
-        for text in _MISSING_GLYPH.findall(sheet["/Contents"].get_data()):
-            letters |= dict.fromkeys(bytes.fromhex(text.decode()).decode("utf-16-be", "replace"))
-    return list(letters)
+def _missing_letters(sheets: list[Any], letters: str) -> list[str]:
+    """Those of the document's letters that the PDF does not hold, if it shows a box at all."""
+    streams = [sheet["/Contents"].get_data() for sheet in sheets] if letters else []
+    if not any(b"0000" in stream and _MISSING_GLYPH.search(stream) for stream in streams):
+        return []
+    drawn = "".join(_decoded(text) for stream in streams for text in _SPELLED_OUT.findall(stream))
+    fonts = (font for sheet in sheets for font in sheet["/Resources"].get("/Font", {}).values())
+    for font in {font.idnum: font.get_object() for font in fonts}.values():
+        for first, second, third in _MAPPED.findall(
+            font["/ToUnicode"].get_data() if "/ToUnicode" in font else b""
+        ):
+            if third:
+                start = ord(_decoded(third)[0])
+                drawn += "".join(map(chr, range(start, start + int(second, 16) - int(first, 16) + 1)))
+            elif int(first, 16):
+                drawn += _decoded(second)
+    return sorted(set(letters) - set(drawn))
+
+
+def _decoded(digits: bytes) -> str:
+    return bytes.fromhex(digits.decode()).decode("utf-16-be", "replace")

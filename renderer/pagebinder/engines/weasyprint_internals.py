@@ -101,9 +101,13 @@ def _continues_footnotes(page_box: Any) -> bool:
     if not areas:
         return False
     called = {
-        b.element for b in page_box.children[0].descendants() if b.element_tag.endswith("::footnote-call")
+        b.element
+        for b in page_box.children[0].descendants()
+        if (b.element_tag or "").endswith("::footnote-call")
     }
-    printed = {b.element for b in areas[0].descendants() if b.element_tag.endswith("::footnote-marker")}
+    printed = {
+        b.element for b in areas[0].descendants() if (b.element_tag or "").endswith("::footnote-marker")
+    }
     return not printed <= called
 
 
@@ -112,7 +116,8 @@ def _wider_rows(context: Any) -> set[int]:
     wider = set()
     for table, widths in context.tables.items():
         _, _, narrowest, widest, *_ = widths[False]
-        guessed, known = [], []
+        guessed: list[tuple[Any, str | None]] = []
+        known: list[tuple[Any, str | None]] = []
         for group in table.children:
             index = None
             for row in group.children:

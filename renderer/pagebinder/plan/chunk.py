@@ -5,9 +5,9 @@ from itertools import pairwise
 from pathlib import Path
 
 from pagebinder.engines import open_engine
-from pagebinder.engines.base import Draft, Layout
+from pagebinder.engines.base import Draft, Layout, same_scale
 from pagebinder.plan.flow import RESTART, fill
-from pagebinder.plan.task import Report, Seam, Task, Window, same_scale
+from pagebinder.plan.task import Report, Seam, Task, Window
 from pagebinder.plan.window import overrun_end, window_html
 from pagebinder.source.assets import Assets
 
@@ -89,7 +89,7 @@ class ChunkRenderer:
         marked = {*range(start, start + _SEAM_BLOCKS), *range(max(first_marked, start), end)}
         extra_page = False
         if flow.needs_side and not (start == 0 and flow.has_beginning):
-            probe = self._engine_draft(window_html(flow, start, start + 1, {start}))
+            probe = self._engine_draft(window_html(flow, start, flow.advance(start, pages=1e-6), {start}))
             probe.finish()
             spot = probe.layout.marks.get(start)
             extra_page = spot is not None and bool(spot.page % 2) != is_odd

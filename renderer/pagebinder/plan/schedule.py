@@ -12,8 +12,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from pagebinder.engines.base import same_scale
+from pagebinder.errors import ConversionError, Reason
 from pagebinder.plan.flow import RESTART, SIDES, Flow
-from pagebinder.plan.task import Report, Window, same_scale
+from pagebinder.plan.task import Report, Window
 from pagebinder.plan.window import overrun_end
 
 _SAMPLE_PAGES = 4
@@ -60,6 +62,12 @@ class Placed:
         return self.offset + self.window.end
 
 
+def unsettled() -> ConversionError:
+    return ConversionError(
+        Reason.RENDER_FAILED, "the page breaks did not settle: set chunking.enabled to false"
+    )
+
+
 class Scheduler:
     def __init__(self, flow: Flow, schedule: Schedule, boundaries: list[int], chunk_limit: float) -> None:
         self._flow = flow
@@ -68,6 +76,7 @@ class Scheduler:
         self._limit = chunk_limit
         self._weights = flow.running_weights()
         self._starting_at: dict[int, list[Placed]] = defaultdict(list)
+        self._answered: list[Order] = []
         self._rows: dict[int, list[int]] = defaultdict(list)
         for index in range(flow.end):
             if (table := flow.table_at(index)) is not None:
@@ -77,8 +86,9 @@ class Scheduler:
 
     def learn(self, reports: Mapping[str, tuple[Path, Report]]) -> None:
         schedule = self._schedule
-        for key, order in ((key, order) for key in reports for order in schedule.orders[key]):
-            folder, report = reports[key]
+        answers = ((order, *answer) for key, answer in reports.items() for order in schedule.orders[key])
+        for order, folder, report in answers:
+            self._answered.append(order)
             offset = self._flow.first_needed(order.start)
             placed = [Placed(order, window, folder, offset) for window in report.windows]
             if order.stop not in (*schedule.missed_stops, *(window.end for window in placed)):
@@ -108,13 +118,22 @@ class Scheduler:
                     orders.append(self._order(start, stop, is_odd))
                 position, is_odd = position_after, is_odd != bool(pages % 2)
             elif previous and not self._meet(previous, current):
-                self._schedule.bad_cuts.append(position)
-                self._flow.blocks[position].can_cut = False
-                return self.walk()
+                return self._walk_without([position])
             else:
                 chain.append(current)
                 position, is_odd = current.end, is_odd != bool(len(current.window.pages) % 2)
+        # The same order would get the same answer, which was of no use.
+        if futile := [order.start or order.stop for order in orders if order in self._answered]:
+            return self._walk_without(futile)
         return chain, orders
+
+    def _walk_without(self, cuts: list[int]) -> tuple[list[Placed], list[Order]]:
+        if self._flow.end in cuts:
+            raise unsettled()
+        for index in cuts:
+            self._schedule.bad_cuts.append(index)
+            self._flow.blocks[index].can_cut = False
+        return self.walk()
 
     def _meet(self, before: Placed, after: Placed) -> bool:
         if self._flow.blocks[after.start].forced == RESTART:

@@ -3,7 +3,7 @@
 from pagebinder.plan.blocks import Survey
 from pagebinder.plan.flow import RESTART, Flow, with_attributes
 
-SEAM_CSS = ":is([data-pb-seam],#a#a#a){break-before:page!important}"
+SEAM_CSS = "[data-pb-seam]{break-before:page!important}"
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 

@@ -76,8 +76,3 @@ class Report(Struct):
     """It may end a little before or after `Task.stop`, if no page starts there."""
 
     windows: list[Window]
-
-
-def same_scale(one: float, other: float) -> bool:
-    # A strut is exact to 1/64 px.
-    return abs(one - other) < 1.2e-5

@@ -3,18 +3,17 @@
 from collections.abc import Container as Membership
 from collections.abc import Iterator
 
-from pagebinder.document.markup import INERT_CSS, counter_values, filler, start_tag
+from pagebinder.document.markup import INERT_CSS, counter_values, filler, forced, start_tag
 from pagebinder.plan.flow import BODY, RESTART, Block, Carried, Flow, with_attributes
 
-_NO_COUNTING = "counter-reset:none!important;counter-increment:none!important;counter-set:none!important"
+_NO_COUNTING = forced("counter-reset:none;counter-increment:none;counter-set:none")
 _NEW_PAGE = "break-before:page;height:1px"
 # What has been counted before the cut must not be counted again.
 _WINDOW_CSS = (
     f"{INERT_CSS}"
-    f":is([data-pb-open],#a#a#a)::before,:is(caption[data-pb-copy],#a#a#a),"
-    f":is(caption[data-pb-copy],#a#a#a)::before{{{_NO_COUNTING}}}"
-    ":is([data-pb-open=fresh],#a#a#a)::before,:is([data-pb-open=fresh],#a#a#a)::marker{content:none!important}"
-    ":is([data-pb-start],#a#a#a){break-before:page!important}"
+    f"[data-pb-open]::before,caption[data-pb-copy],caption[data-pb-copy]::before{{{_NO_COUNTING}}}"
+    "[data-pb-open=fresh]::before,[data-pb-open=fresh]::marker{content:none!important}"
+    "tr[data-pb-start]{break-before:page!important}"
 )
 
 
@@ -38,10 +37,10 @@ def window_html(
 
 def overrun_end(flow: Flow, stop: int) -> int:
     """How far to lay out to see whether a page starts at `stop`."""
-    forced = flow.blocks[stop].forced
-    if forced == RESTART:
+    kind = flow.blocks[stop].forced
+    if kind == RESTART:
         return stop
-    return flow.advance(stop, pages=1e-6 if forced else 2.5)
+    return flow.advance(stop, pages=1e-6 if kind else 2.5)
 
 
 def _blocks(flow: Flow, first: int, start: int, end: int, marked: Membership[int]) -> Iterator[str]:
