@@ -84,7 +84,8 @@ def test_what_is_missing_is_named_and_no_outside_file_is_attached(site, tmp_path
         <body><p>日本語</p><img src="gone.png"/><img src="{outside.as_uri()}"/>
         <a rel="attachment" href="{outside.as_uri()}">link</a></body></html>"""
     file = site({"a.xhtml": page.encode("shift_jis"), "notes.txt": "private"})
-    pdf = convert(file, tmp_path, "--engine", engine)
+    (tmp_path / "extra.css").write_text(f"p {{ height: 40px; background: url({outside.as_uri()}) }}")
+    pdf = convert(file, tmp_path, "--engine", engine, "--css", tmp_path / "extra.css")
 
     named = sorted((reason, message.split()[0]) for reason, message in pdf.warnings if reason != "LinkBroken")
     assert named == [

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from pagebinder.steps import Secret
-from tests.source.helpers import png, reaching, text
+from tests.source.helpers import png, reaching, stored, text
 from tests.support.server import Reply, redirect
 
 TOKEN = {"portal": Secret({"Authorization": "Bearer s3cr3t-token"})}
@@ -209,3 +209,27 @@ def test_rows_appended_to_a_table_do_not_force_one_piece(gathered):
     bundle = gathered(page)
     assert bundle.whole_because is None
     assert len(bundle.tree.css("table > tbody > tr > td")) == 50
+
+
+def test_assets_stay_found_when_a_router_changes_the_address(gathered, site):
+    page = """<link rel=stylesheet href=a.css><img src=a.png>
+        <script>onload = () => history.pushState({}, "", "/reports/42/")</script>"""
+    bundle = gathered(site({"a.html": page, "a.css": "", "a.png": png()}))
+    assert (stored(bundle), bundle.assets.failed) == ({"a.css", "a.png"}, {})
+
+
+def test_the_pages_own_content_security_policy_holds(gathered, serve):
+    policy = "script-src 'nonce-a'; require-trusted-types-for 'script'; trusted-types 'none'"
+    page = """<body><script nonce=a>document.body.append("own")</script>
+        <script>document.body.append("injected")</script>"""
+    assert text(gathered(serve({"/": Reply(page, headers={"Content-Security-Policy": policy})}))) == "own"
+
+
+@pytest.mark.parametrize(
+    "browser",
+    [{"timeZone": "Mars/Olympus"}, {"waitForSelector": "p["}, {"waitForExpression": "1 +"}],
+    ids=str,
+)
+def test_a_bad_browser_field_is_named(refused, browser):
+    error = refused("<p>x<script>0</script>", browser=browser)
+    assert (error.reason, f"browser.{next(iter(browser))}" in error.message) == ("InvalidSpec", True)

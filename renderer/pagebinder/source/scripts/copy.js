@@ -55,6 +55,8 @@ async ({ prefix, maxDepth }) => {
       if (sheet || element.localName === "style") copy.setAttribute("media", "not all");
       return;
     }
+    // A router may have changed the page's address since this was loaded.
+    if (sheet.href && sheet.href !== element.href) copy.setAttribute("href", sheet.href);
     const change = changesTo(sheet);
     if (element.localName === "style") {
       const kept = !change || change.isAddition ? element.textContent : "";
@@ -74,7 +76,9 @@ async ({ prefix, maxDepth }) => {
     return sheets.map((sheet) => {
       const rules = hooks.rulesOf(sheet);
       const spelled = rules.map((rule) => rule.cssText).join("\n");
-      const style = styleElement(keepDefined(hooks.writtenAs.has(sheet) ? textOf(sheet, spelled) : rulesText(rules)));
+      const style = styleElement(
+        keepDefined(hooks.writtenAs.has(sheet) ? textOf(sheet, spelled) : rulesText(rules)),
+      );
       if (sheet.media.length) style.setAttribute("media", sheet.media.mediaText);
       return style;
     });
@@ -96,7 +100,8 @@ async ({ prefix, maxDepth }) => {
     for (const animation of root.getAnimations()) {
       try {
         animation.finish();
-        if (!(animation instanceof CSSAnimation || animation instanceof CSSTransition)) animation.commitStyles();
+        if (!(animation instanceof CSSAnimation || animation instanceof CSSTransition))
+          animation.commitStyles();
       } catch {
         // An endless animation has no last frame.
       }
@@ -138,12 +143,21 @@ async ({ prefix, maxDepth }) => {
     return image;
   }
 
+  function keepLoadedAddress(image, copy) {
+    const hasChoice = image.srcset || image.parentElement?.localName === "picture";
+    if (!hasChoice && image.complete && image.currentSrc && image.currentSrc !== image.src) {
+      copy.setAttribute("src", image.currentSrc);
+    }
+  }
+
   function copyFormValue(element, copy) {
     if (element.localName === "option") copy.toggleAttribute("selected", element.selected);
     else if (element.localName === "textarea") copy.textContent = element.value;
-    else if (element.type === "checkbox" || element.type === "radio") copy.toggleAttribute("checked", element.checked);
+    else if (element.type === "checkbox" || element.type === "radio")
+      copy.toggleAttribute("checked", element.checked);
     else if (element.type === "password") copy.setAttribute("value", "•".repeat(element.value.length));
-    else if (element.type !== "file" && element.value !== element.defaultValue) copy.setAttribute("value", element.value);
+    else if (element.type !== "file" && element.value !== element.defaultValue)
+      copy.setAttribute("value", element.value);
   }
 
   // A parser puts loose rows into a tbody. That is harmless, and keeps a large table fit to be cut,
@@ -170,7 +184,10 @@ async ({ prefix, maxDepth }) => {
     probes.push(() => {
       const sample = rows.slice(0, 12).flatMap((row) => [row, ...row.children]);
       const look = () =>
-        sample.map((cell) => getComputedStyle(cell)).map((style) => [...style].map((name) => style.getPropertyValue(name))).join();
+        sample
+          .map((cell) => getComputedStyle(cell))
+          .map((style) => [...style].map((name) => style.getPropertyValue(name)))
+          .join();
       const loose = look();
       wrap(table);
       if (look() === loose) wrap(copy);
@@ -180,13 +197,16 @@ async ({ prefix, maxDepth }) => {
   function isDrawn(element, parent) {
     if (parent === document.head) return IN_HEAD.has(element.localName);
     if (parent.namespaceURI === HTML) return !HOLD_NO_ELEMENTS.has(parent.localName);
-    return !(parent instanceof SVGElement) || element instanceof SVGElement || HOLD_HTML.has(parent.localName);
+    return (
+      !(parent instanceof SVGElement) || element instanceof SVGElement || HOLD_HTML.has(parent.localName)
+    );
   }
 
   function copyChildren(parent, copy, depth) {
     for (let child = parent.firstChild; child; child = child.nextSibling) {
       if (child.nodeType === Node.TEXT_NODE) copy.append(child.data);
-      else if (child.nodeType === Node.ELEMENT_NODE && isDrawn(child, parent)) copy.append(copyOf(child, depth + 1));
+      else if (child.nodeType === Node.ELEMENT_NODE && isDrawn(child, parent))
+        copy.append(copyOf(child, depth + 1));
     }
   }
 
@@ -208,8 +228,10 @@ async ({ prefix, maxDepth }) => {
     }
     if (!EMPTIED.has(name)) copyChildren(element, copy, depth);
     if (name.includes("-") && !element.matches(":defined")) copy.setAttribute(UNDEFINED, "");
-    if (name === "style" || (name === "link" && element.relList?.contains("stylesheet"))) copySheet(element, copy);
+    if (name === "style" || (name === "link" && element.relList?.contains("stylesheet")))
+      copySheet(element, copy);
     else if (name === "input" || name === "textarea" || name === "option") copyFormValue(element, copy);
+    else if (name === "img") keepLoadedAddress(element, copy);
     else if (name === "table") wrapLooseRows(element, copy);
     else if (name === "noscript") copy.setAttribute("style", "display: none !important");
     else if (name === "script") copy.removeAttribute("src");
@@ -225,7 +247,8 @@ async ({ prefix, maxDepth }) => {
   finishAnimations(document);
   const root = copyOf(document.documentElement, 1);
   const body = root.querySelector(":scope > body");
-  const head = root.querySelector(":scope > head") ?? root.insertBefore(inert.createElement("head"), root.firstChild);
+  const head =
+    root.querySelector(":scope > head") ?? root.insertBefore(inert.createElement("head"), root.firstChild);
   // A parser would do the same.
   for (const stray of root.querySelectorAll(":scope > :not(head, body, frameset)")) body?.append(stray);
   head.append(...scriptedFonts(), styleElement(AT_REST));
@@ -249,4 +272,4 @@ async ({ prefix, maxDepth }) => {
     encoded.push([url, content.type ?? "image/png", data.slice(data.lastIndexOf(",") + 1)]);
   }
   return { root, blobUrls, files: encoded };
-}
+};

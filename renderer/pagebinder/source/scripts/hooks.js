@@ -147,7 +147,8 @@
           probe.drawImage(element, 0, 0);
           probe.getImageData(0, 0, 1, 1);
         } catch {
-          if (element.checkVisibility({ visibilityProperty: true }) && element.offsetHeight) found.push(element);
+          if (element.checkVisibility({ visibilityProperty: true }) && element.offsetHeight)
+            found.push(element);
         }
       }
       return found;

@@ -32,7 +32,9 @@
 
   // The mode matters: only a quirks parser lets a p hold a table.
   const parser = new DOMParser().parseFromString(
-    canParse ? trusted(document.compatMode === "BackCompat" ? "" : "<!DOCTYPE html>") : trustedTypes.emptyHTML,
+    canParse
+      ? trusted(document.compatMode === "BackCompat" ? "" : "<!DOCTYPE html>")
+      : trustedTypes.emptyHTML,
     "text/html",
   );
   function parsesBack(element) {
@@ -40,7 +42,11 @@
     const holder = parser.createElement(isTop ? "div" : "template");
     holder.innerHTML = trusted(isTop ? element.innerHTML : element.outerHTML);
     const parsed = isTop ? holder : holder.content.firstElementChild;
-    return !!parsed && (isTop || holder.content.childNodes.length === 1) && shape(parsed).join() === shape(element).join();
+    return (
+      !!parsed &&
+      (isTop || holder.content.childNodes.length === 1) &&
+      shape(parsed).join() === shape(element).join()
+    );
   }
 
   let needsRestoring = false;
@@ -83,4 +89,4 @@
   let html = doctype + root.outerHTML;
   for (const [blobUrl, url] of blobUrls) html = html.replaceAll(blobUrl, url);
   return [html.toWellFormed(), needsRestoring];
-}
+};
