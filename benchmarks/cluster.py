@@ -61,7 +61,7 @@ def one_page(installation):
         bare.append(bare_job(space, pods, f"bare-{number}"))
     pods.stop()
     print(
-        f"one page, Ready after: {median(ours):.1f} s; a bare Job's container ends after: {median(bare):.1f} s"
+        f"one page: Ready after {median(ours):.1f} s; a bare Job's container ends after {median(bare):.1f} s"
     )
 
 

@@ -78,11 +78,20 @@ class Kube:
         """None if it exists already."""
         return await self._unless(HTTPStatus.CONFLICT, "POST", kind.path(namespace), body)
 
-    async def patch(self, kind: Kind, namespace: str, name: str, patch: Json | list[Json]) -> Json:
-        """A merge patch, or with a list a JSON patch."""
-        form = "json" if isinstance(patch, list) else "merge"
+    async def patch(self, kind: Kind, namespace: str, name: str, patch: Json) -> Json:
         path = kind.path(namespace, name)
-        return await self.request("PATCH", path, patch, content_type=f"application/{form}-patch+json")
+        return await self.request("PATCH", path, patch, content_type="application/merge-patch+json")
+
+    async def put_status(self, kind: Kind, read: Json, status: Json) -> Json:
+        """Refused if the object has changed since it was `read`. Its spec need not travel."""
+        metadata = {field: read["metadata"][field] for field in ("namespace", "name", "resourceVersion")}
+        body = {
+            "apiVersion": read["apiVersion"],
+            "kind": read["kind"],
+            "metadata": metadata,
+            "status": status,
+        }
+        return await self.request("PUT", f"{kind.path(metadata['namespace'], metadata['name'])}/status", body)
 
     async def delete(self, kind: Kind, namespace: str, name: str, **preconditions: str) -> None:
         # Without a policy, a Job's pods would be left running.

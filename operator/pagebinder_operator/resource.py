@@ -53,7 +53,9 @@ class Run(Model):
     queue_time: str
     """When it joined the queue."""
     waiting_since: str | None = None
-    """Since when it has waited, outside the queue, for a ConfigMap or Secret."""
+    """Since when it has waited, outside the queue, for a ConfigMap, a Secret or the user's own store."""
+    spent_seconds: int = 0
+    """How much of `timeout` it had used when it last went back to the queue."""
     steps: list[str] = Field(default_factory=list)
     """The scratch folders of the plan and merge steps that are done."""
 

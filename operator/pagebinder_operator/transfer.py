@@ -46,7 +46,7 @@ def exchange(client: httpx.Client, method: str, url: str, **options: Any) -> Ite
         with client.stream(method, url, **options) as response:
             if not response.is_success:
                 code = _error_code(response)
-                missing = response.status_code == httpx.codes.NOT_FOUND and code != "NoSuchBucket"
+                missing = response.status_code == httpx.codes.NOT_FOUND and method in ("GET", "HEAD")
                 raise (MissingObjectError if missing else ConversionError)(
                     Reason.STORAGE_UNAVAILABLE,
                     f"{store} answered {response.status_code} {code} to {method} {address.path}",

@@ -3,6 +3,7 @@
 import json
 import re
 import secrets
+import shutil
 import subprocess
 import threading
 from contextlib import contextmanager, suppress
@@ -41,6 +42,8 @@ class Installation:
         self._tunnel_lock = threading.Lock()
 
     def install(self, **values):
+        # A copy, so that it goes on matching the image if the checkout is edited meanwhile.
+        shutil.copytree(ROOT / "charts/pagebinder", self.folder / "chart")
         self.add_namespace(SYSTEM)
         self.api.create(SECRETS, SYSTEM, "storage", stringData=self.keys)
         self._start_site()
@@ -77,9 +80,7 @@ class Installation:
         self.values |= values
         file = self.folder / "values.json"
         file.write_text(json.dumps(self.values))
-        self.helm(
-            "upgrade", "--install", "pagebinder", ROOT / "charts/pagebinder", "--values", file, "--wait"
-        )
+        self.helm("upgrade", "--install", "pagebinder", self.folder / "chart", "--values", file, "--wait")
         self.operator_pods(1)
 
     def helm(self, *arguments):

@@ -79,14 +79,17 @@ def test_queue_is_fair_and_bounded(installation, listed):
     for name in ("z", "y"):
         busy.create(name, source=page(name))
     busy.until("y", lambda status: status["phase"] == "Queued")
-    quiet.create("last", source=page("Last"), css="p { font-family: Housefont }")
     unlisted.create("ignored", source=page("x"))
-    quiet.until("last", lambda status: status["phase"] == "Queued")
+    # Both turns are taken by conversions that cannot start, so one of them has to give way.
+    quiet.create("first", source=page("First"), css="p { font-family: Housefont }")
+    quiet.succeeds("first")
     busy.hold(None)
+    quiet.create("last", source=page("Last"))
+    quiet.succeeds("last")
 
     for name in ("wide", "narrow", "z", "y"):
         busy.succeeds(name)
-    fonts = PdfReader(BytesIO(quiet.pdf("last"))).pages[0]["/Resources"]["/Font"].values()
+    fonts = PdfReader(BytesIO(quiet.pdf("first"))).pages[0]["/Resources"]["/Font"].values()
     assert any("Housefont" in font["/BaseFont"] for font in fonts)
 
     def runs(conversion):

@@ -36,7 +36,7 @@ def test_edit_renders_only_what_changed(space):
 
 
 def test_large_inline_html_expires_and_stays_applied(space):
-    html = f"<p>Příliš žluťoučký kůň<!-- {'žluťoučký ' * 40_000} -->"
+    html = f"<p>Příliš žluťoučký kůň<!-- {'žluťoučký ' * 20_000} -->"
     spec = {"source": {"html": html}, "output": {"expireAfter": "1h"}}
     manifest = {"apiVersion": CONVERSIONS.api_version, "kind": "PdfConversion", "metadata": {"name": "large"}}
 

@@ -21,7 +21,7 @@ metadata:
 rules:
   # patch is for the finalizer, delete for ttlSecondsAfterFinished.
   - {apiGroups: [pagebinder.dev], resources: [pdfconversions], verbs: [get, list, watch, patch, delete]}
-  - {apiGroups: [pagebinder.dev], resources: [pdfconversions/status], verbs: [patch]}
+  - {apiGroups: [pagebinder.dev], resources: [pdfconversions/status], verbs: [update]}
   - {apiGroups: [batch], resources: [jobs], verbs: [get, list, watch, create, delete]}
   # Only a pod tells that it ran out of memory or cannot start.
   - {apiGroups: [""], resources: [pods], verbs: [list, watch]}

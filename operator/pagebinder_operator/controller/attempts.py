@@ -143,10 +143,8 @@ def retry(
 ) -> tuple[Attempt, timedelta]:
     """The next attempt and how long to wait before it. Raises the final error if there is none."""
     changes = {"number": attempt.number + 1}
-    delay = min(FIRST_DELAY * 2 ** min(attempt.number, 10), LONGEST_DELAY)
-    if failure is None:
-        delay = POD_STATUS_DELAY
-    elif failure.reason == Reason.OUT_OF_MEMORY:
+    delay = min((FIRST_DELAY if failure else POD_STATUS_DELAY) * 2 ** min(attempt.number, 10), LONGEST_DELAY)
+    if failure and failure.reason == Reason.OUT_OF_MEMORY:
         can_grow = size.memory(attempt.overruns + 1) > size.memory(attempt.overruns)
         if not can_grow and (attempt.stage != "render" or attempt.overruns >= MAX_SHRINK):
             raise ConversionError(
@@ -155,7 +153,7 @@ def retry(
                 "raise the chart value renderer.ceiling.memory, or lower spec.chunking.pages",
             )
         changes["overruns"], delay = attempt.overruns + 1, timedelta()
-    elif failure.reason != Reason.STORAGE_UNAVAILABLE or not failure.transient:
+    elif failure and not (failure.reason == Reason.STORAGE_UNAVAILABLE and failure.transient):
         # An absent store is no fault of the conversion's, and only `timeout` ends the wait for it.
         if not failure.transient or attempt.faults >= backoff_limit:
             raise ConversionError(failure.reason, failure.message)

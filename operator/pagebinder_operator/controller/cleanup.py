@@ -40,7 +40,8 @@ async def expire(context: Context, conversion: Conversion) -> list[datetime]:
     try:
         await Outputs(context, conversion).remove(status.published.s3)
     except ConversionError as error:
-        log.warning("the expired PDF cannot be removed yet: %s", error.message)
+        message = f"the expired PDF cannot be removed yet: {error.message}"
+        await reporting.event(context, conversion, error.reason, message, normal=False)
         return [now + max(RETRY, min((now - expires) / 4, 40 * RETRY))]
     status.result = status.published = None
     if status.phase == "Succeeded":

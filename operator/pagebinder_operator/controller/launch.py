@@ -72,7 +72,8 @@ class Launcher:
 
     async def _source(self) -> Source:
         spec = self.conversion.spec
-        await Outputs(self.context, self.conversion).check(spec.output.s3)
+        if spec.output.s3 and spec.output.s3.path:
+            await Outputs(self.context, self.conversion).check(spec.output.s3)
         return Source(
             spec=spec,
             today=datetime.now(UTC).date(),

@@ -31,8 +31,6 @@ T = TypeVar("T")
 WORKERS = 16
 LONGEST_BACKOFF = 15
 RESYNC_SECONDS = 60
-# Timers follow a clock that stops while a machine sleeps, so far-off times are approached in steps.
-LONGEST_SLEEP = 24 * 3600
 
 
 async def persistently(action: Callable[[], Awaitable[T]], what: str) -> T:
@@ -49,7 +47,7 @@ async def persistently(action: Callable[[], Awaitable[T]], what: str) -> T:
 class Loop:
     def __init__(self, config: Config, settings: Settings, kube: Kube, store: Store, lease: Lease) -> None:
         self._lease = lease
-        self._queue = WorkQueue()
+        self._queue = WorkQueue(per_namespace=WORKERS // 2)
         self._failures: Counter[Key] = Counter()
         self._turn_came = asyncio.Event()
         self.ready = False
@@ -91,8 +89,7 @@ class Loop:
             self._queue.add(key)
 
     def _wake_at(self, key: Key, time: datetime | None) -> None:
-        delay = min((time - datetime.now(UTC)).total_seconds(), LONGEST_SLEEP) if time else None
-        self._queue.add_after(key, delay)
+        self._queue.add_after(key, (time - datetime.now(UTC)).total_seconds() if time else None)
 
     async def _call_next(self) -> None:
         while True:

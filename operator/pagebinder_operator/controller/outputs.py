@@ -34,11 +34,10 @@ class Outputs:
         self._conversion = conversion
         self._owner = f"{conversion.namespace}/{conversion.name}"
 
-    async def check(self, location: Location | None) -> None:
+    async def check(self, location: Location) -> None:
         """Finds a conflict before the work is done and not after."""
-        if location:
-            async with self._open(location) as (bucket, key, metadata):
-                self._refuse_foreign(bucket, key, metadata)
+        async with self._open(location) as (bucket, key, metadata):
+            self._refuse_foreign(bucket, key, metadata)
 
     async def publish(self, location: Location | None, source: str, result: Result) -> Result:
         marks = {OWNER: self._owner, OWNER_UID: self._conversion.uid}

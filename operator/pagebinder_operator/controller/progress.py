@@ -22,6 +22,8 @@ class Progress:
     hindrance: Problem | None = None
     wake_times: list[datetime] = field(default_factory=list)
     needs_job: bool = False
+    # A Job or its pod cannot be created or started.
+    is_stuck: bool = False
     # Once known, the steps whose Jobs are still of use.
     steps: list[str] | None = None
     # Of a run that has just succeeded.
@@ -69,6 +71,7 @@ class Advance:
         if datetime.now(UTC) < self._launcher.deadline:
             await steps.drive(stage, needed, chunks)
         self._progress.hindrance, self._progress.needs_job = steps.hindrance, steps.needs_job
+        self._progress.is_stuck = steps.is_stuck
         self._progress.wake_times += steps.wake_times
 
     async def _rendered(self, last: Outcome, ordered: set[str]) -> dict[str, str]:

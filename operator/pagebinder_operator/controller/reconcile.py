@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from http import HTTPStatus
 
 from pagebinder.errors import ConversionError, Reason
@@ -13,6 +13,7 @@ from pagebinder_operator import names
 from pagebinder_operator.controller import cleanup, conditions, reporting
 from pagebinder_operator.controller.context import Context
 from pagebinder_operator.controller.launch import Launcher
+from pagebinder_operator.controller.outputs import Outputs
 from pagebinder_operator.controller.progress import Advance, Progress
 from pagebinder_operator.controller.references import References
 from pagebinder_operator.controller.sizing import Size
@@ -25,6 +26,8 @@ log = logging.getLogger(__name__)
 
 # Nothing announces that a Secret has arrived or a store is back, so look again: soon at first.
 SHORTEST_WAIT, LONGEST_WAIT = 2, 15
+# How long a conversion that cannot start its first pod keeps its turn from another namespace.
+STUCK_SECONDS = 10
 
 
 async def reconcile(context: Context, key: Key) -> datetime | None:
@@ -75,7 +78,7 @@ def _needs_new_run(conversion: Conversion) -> bool:
     return retuned or status.run.content != conversion.content_hash
 
 
-async def _begin_run(context: Context, conversion: Conversion) -> None:
+async def _begin_run(context: Context, conversion: Conversion) -> Run:
     old = conversion.status
     run = Run(
         # Not random: an operator that is killed before it has written this must find the same Jobs again.
@@ -97,6 +100,7 @@ async def _begin_run(context: Context, conversion: Conversion) -> None:
         with suppress(ConversionError):
             await asyncio.to_thread(context.scratch.remove_runs, conversion, but=run.id)
             await cleanup.remove_diagnostics(context, conversion)
+    return run
 
 
 async def _work(context: Context, conversion: Conversion, progress: Progress) -> None:
@@ -109,7 +113,8 @@ async def _work(context: Context, conversion: Conversion, progress: Progress) ->
             await Advance(Launcher(context, conversion, status.run, size, _deadline(conversion)), progress)()
     except MissingObjectError as error:
         log.warning("starting over, because the run's own data is gone: %s", error.message)
-        await _begin_run(context, conversion)
+        spent = _spent(status)
+        (await _begin_run(context, conversion)).spent_seconds = spent
         return
     except ConversionError as error:
         if not error.transient:
@@ -124,19 +129,44 @@ async def _work(context: Context, conversion: Conversion, progress: Progress) ->
         ):
             raise
         _wait(conversion, progress, Problem(reason="JobRefused", message=f"the API server refused: {error}"))
+        progress.is_stuck = True
 
     if not conversion.finished and (status.start_time or status.run.waiting_since):
         progress.wake_times.append(deadline := _deadline(conversion))
         if datetime.now(UTC) >= deadline:
             _time_out(conversion, progress)
+        elif progress.is_stuck and status.phase == "Planning":
+            _give_way(context, conversion, progress)
+
+
+def _give_way(context: Context, conversion: Conversion, progress: Progress) -> None:
+    """Otherwise a namespace with a full quota could sit on every turn until `timeout`."""
+    status, now = conversion.status, datetime.now(UTC)
+    assert status.run and status.start_time
+    if now >= after(status.start_time, STUCK_SECONDS) and context.turns.is_owed_to_another(
+        conversion.namespace
+    ):
+        status.run.spent_seconds = _spent(status)
+        status.phase, status.start_time = "Queued", None
+        progress.steps, progress.hindrance = [], None
+    else:
+        progress.wake_times.append(now + timedelta(seconds=STUCK_SECONDS))
+
+
+def _spent(status: ConversionStatus) -> int:
+    assert status.run and status.start_time
+    running = datetime.now(UTC) - datetime.fromisoformat(status.start_time)
+    return status.run.spent_seconds + int(running.total_seconds())
 
 
 async def _admit(context: Context, conversion: Conversion, run: Run) -> bool:
-    """A conversion that waits for a ConfigMap or Secret takes no turn from the others."""
+    """A conversion that waits for something of its user's takes no turn from the others."""
     now = stamp(datetime.now(UTC))
     try:
         await References(context, conversion).check()
-    except ConversionError:
+        if (output := conversion.output.s3) and output.endpoint:
+            await Outputs(context, conversion).check(output)
+    except (ConversionError, ApiError):
         run.waiting_since = run.waiting_since or now
         raise
     run.waiting_since = None
@@ -148,17 +178,18 @@ async def _admit(context: Context, conversion: Conversion, run: Run) -> bool:
 
 def _deadline(conversion: Conversion) -> datetime:
     status = conversion.status
-    since = status.start_time or (status.run and status.run.waiting_since)
+    assert status.run
+    since = status.start_time or status.run.waiting_since
     assert since
-    return after(since, seconds(conversion.spec.timeout))
+    return after(since, seconds(conversion.spec.timeout) - status.run.spent_seconds)
 
 
 def _wait(conversion: Conversion, progress: Progress, problem: Problem) -> None:
     status, now = conversion.status, datetime.now(UTC)
     assert status.run
-    waited = (now - after(status.start_time or status.run.queue_time, 0)).total_seconds()
+    waited = (now - datetime.fromisoformat(status.start_time or status.run.queue_time)).total_seconds()
     progress.hindrance = problem
-    progress.wake_times.append(after(now.isoformat(), min(max(waited / 8, SHORTEST_WAIT), LONGEST_WAIT)))
+    progress.wake_times.append(now + timedelta(seconds=min(max(waited / 8, SHORTEST_WAIT), LONGEST_WAIT)))
 
 
 def _time_out(conversion: Conversion, progress: Progress) -> None:

@@ -39,9 +39,9 @@ class References:
         spec = self._conversion.spec
         await self.files()
         await self.secrets("plan")
-        for field, location in (("spec.source.s3", spec.source.s3), ("spec.output.s3", spec.output.s3)):
-            if location and location.secret_ref:
-                await self._secret(location.secret_ref, f"{field}.secretRef", location.endpoint)
+        if spec.source.s3:
+            async with self.place(spec.source.s3, "spec.source.s3"):
+                pass
 
     async def files(self) -> dict[str, bytes]:
         if not (reference := self._conversion.spec.source.config_map_ref):

@@ -3,6 +3,7 @@
 import logging
 from contextlib import suppress
 from datetime import UTC, datetime
+from http import HTTPStatus
 
 from pagebinder_operator import names
 from pagebinder_operator.controller import conditions, metrics
@@ -16,21 +17,10 @@ MAX_EVENT_MESSAGE = 1024
 
 
 async def write(context: Context, conversion: Conversion) -> None:
-    status, stored = conversion.status, conversion.body["status"]
-    before = ConversionStatus.model_validate(stored)
-    if status == before:
-        context.view.put(CONVERSIONS, conversion.body)
-        return
-    # Locked against other writers of the status only. An edit of the spec must not lose the record of
-    # a PDF that has just been published.
-    patch = [
-        {"op": "test", "path": "/metadata/uid", "value": conversion.uid},
-        {"op": "test", "path": "/status", "value": stored},
-        {"op": "replace", "path": "/status", "value": status.as_json()},
-    ]
-    conversion.body = await context.kube.patch(
-        CONVERSIONS, conversion.namespace, f"{conversion.name}/status", [*patch]
-    )
+    status = conversion.status
+    before = ConversionStatus.model_validate(conversion.body["status"])
+    if status != before:
+        await _replace_status(context, conversion)
     context.view.put(CONVERSIONS, conversion.body)
 
     ready, was = conditions.ready(status), conditions.ready(before)
@@ -38,6 +28,20 @@ async def write(context: Context, conversion: Conversion) -> None:
         await _announce(context, conversion, ready)
     if status.completion_time and status.completion_time != before.completion_time:
         _count(status)
+
+
+async def _replace_status(context: Context, conversion: Conversion) -> None:
+    """Gives way to another writer of the status, but not to an edit: a PDF may just have been published."""
+    read = conversion.body
+    try:
+        conversion.body = await context.kube.put_status(CONVERSIONS, read, conversion.status.as_json())
+    except ApiError as error:
+        if error.status != HTTPStatus.CONFLICT:
+            raise
+        fresh = await context.kube.get(CONVERSIONS, conversion.namespace, conversion.name)
+        if not fresh or (fresh["metadata"]["uid"], fresh["status"]) != (conversion.uid, read["status"]):
+            raise
+        conversion.body = await context.kube.put_status(CONVERSIONS, fresh, conversion.status.as_json())
 
 
 async def _announce(context: Context, conversion: Conversion, ready: Condition) -> None:

@@ -37,6 +37,7 @@ class Steps:
         self.hindrance: Problem | None = None
         self.wake_times: list[datetime] = []
         self.needs_job = False
+        self.is_stuck = False
 
     def folder_if_done(self, step: str) -> str | None:
         job, verdict = self._latest.get(step, (None, Verdict()))
@@ -57,6 +58,7 @@ class Steps:
                     self.hindrance = problem
                     stuck.append(job)
         if stuck:
+            self.is_stuck = True
             await self._withdraw(stuck)
             return
         for attempt in due[: max(self._conversion.spec.chunking.parallelism - going, 0)]:

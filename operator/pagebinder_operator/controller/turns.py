@@ -46,6 +46,13 @@ class Turns:
             return True
         return False
 
+    def is_owed_to_another(self, namespace: str) -> bool:
+        """Whether a namespace with nothing running waits for a turn, and there is none to give it."""
+        everyone = self._view.conversions
+        served = {key[0] for key, one in everyone.items() if one.running or key in self._admitted}
+        served.update(key[0] for key in self.next_conversions())
+        return any(one.queued and key[0] not in (namespace, *served) for key, one in everyone.items())
+
     def recorded(self, key: Key) -> None:
         """The view now shows whether it runs."""
         self._admitted.discard(key)

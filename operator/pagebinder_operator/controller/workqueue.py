@@ -1,12 +1,15 @@
 """Keys that need a reconcile: each at most once, and never in two workers at a time."""
 
 import asyncio
+from collections import Counter
 
 from pagebinder_operator.controller.view import Key
 
 
 class WorkQueue:
-    def __init__(self) -> None:
+    def __init__(self, per_namespace: int) -> None:
+        # A namespace whose own store is slow to answer must not tie up every worker.
+        self._per_namespace = per_namespace
         self._waiting: dict[Key, None] = {}
         self._taken: set[Key] = set()
         self._timers: dict[Key, asyncio.TimerHandle] = {}
@@ -29,10 +32,13 @@ class WorkQueue:
 
     async def wait(self) -> Key:
         """The next key that could be taken."""
-        while (key := next((key for key in self._waiting if key not in self._taken), None)) is None:
+        while True:
+            busy = Counter(namespace for namespace, _ in self._taken)
+            for key in self._waiting:
+                if key not in self._taken and busy[key[0]] < self._per_namespace:
+                    return key
             self._changed.clear()
             await self._changed.wait()
-        return key
 
     async def take(self) -> Key:
         key = await self.wait()
