@@ -11,7 +11,7 @@ RUN apt-get update \
         ca-certificates tini tzdata python3 python3-venv \
         libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 \
         chromium-headless-shell libatomic1 \
-        fontconfig fonts-liberation fonts-dejavu-core fonts-noto-cjk fonts-noto-color-emoji \
+        fontconfig fonts-liberation fonts-dejavu-core fonts-dejavu-extra fonts-noto-cjk fonts-noto-color-emoji \
     && apt-get clean && rm -rf /var/lib/apt/lists/* \
     && find /usr/share/fonts /usr/local/share/fonts -type d -exec touch --date=2020-01-01 {} + \
     && fc-cache --force --system-only \

@@ -14,16 +14,12 @@ from pagebinder_operator.kube import CONFIG_MAPS, EVENTS, JOBS, LEASES, PODS
 from tests.cluster.api import Record, eventually
 from tests.cluster.installation import SYSTEM, Installation
 from tests.cluster.machine import machine
-from tests.cluster.space import Space, attempt, book, page
+from tests.cluster.space import Space, attempt, book, has_ended, page
 
 ROUNDS = 5
 BURST = 100
 FINISHED = 1000
 IDLE_SECONDS = 70
-
-
-def has_ended(pod):
-    return any("terminated" in status["state"] for status in pod["status"].get("containerStatuses", []))
 
 
 def first_seen(record, wanted):

@@ -1,15 +1,18 @@
 """Object stores: the operator's own bucket, and those that users name. Every call blocks."""
 
 import os
+import time
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
+from functools import partial
 from io import BytesIO
 
 import httpx
 import urllib3
 from minio import Minio
 from minio.commonconfig import CopySource
+from minio.credentials.credentials import Credentials
 from minio.credentials.providers import IamAwsProvider, Provider, StaticProvider
 from minio.deleteobjects import DeleteObject
 from minio.error import MinioException, S3Error
@@ -30,6 +33,26 @@ def static_keys(values: Mapping[str, str]) -> Provider:
     # A key read from a file often ends in a newline.
     access, secret = (values[name].strip() for name in KEY_NAMES)
     return StaticProvider(access, secret, values.get("AWS_SESSION_TOKEN", "").strip() or None)
+
+
+class _Identity(Provider):
+    """The pod's cloud identity. A signed URL dies with its keys, so they are renewed early."""
+
+    RENEW_SECONDS = 300
+
+    def __init__(self, config: Config, pool: urllib3.PoolManager) -> None:
+        self._new = partial(
+            IamAwsProvider,
+            custom_endpoint=config.storage_sts_endpoint,
+            http_client=pool,
+            region=config.storage_region,
+        )
+        self._provider, self._since = self._new(), time.monotonic()
+
+    def retrieve(self) -> Credentials:
+        if time.monotonic() - self._since > self.RENEW_SECONDS:
+            self._provider, self._since = self._new(), time.monotonic()
+        return self._provider.retrieve()
 
 
 class Bucket:
@@ -98,7 +121,7 @@ class Bucket:
         try:
             yield
         except S3Error as error:
-            kind = MissingObjectError if error.code == "NoSuchKey" else ConversionError
+            kind = MissingObjectError if error.code in ("NoSuchKey", "NoSuchBucket") else ConversionError
             message = f"{where} answered {error.code}: check the chart's storage values"
             raise kind(Reason.STORAGE_UNAVAILABLE, message, True) from None
         # A credentials provider that gets no answer raises ValueError.
@@ -118,13 +141,7 @@ class Store(Bucket):
             retries=urllib3.Retry(1),
             ssl_context=tls_context(settings),
         )
-        credentials = (
-            IamAwsProvider(
-                custom_endpoint=config.storage_sts_endpoint, http_client=pool, region=config.storage_region
-            )
-            if config.storage_workload_identity
-            else static_keys(os.environ)
-        )
+        credentials = _Identity(config, pool) if config.storage_workload_identity else static_keys(os.environ)
         http = direct_client(settings, config.storage_endpoint)
         super().__init__(
             config.storage_endpoint, config.storage_bucket, config.storage_region, credentials, http, pool
@@ -132,14 +149,15 @@ class Store(Bucket):
 
     def put(self, key: str, content: bytes) -> None:
         """Makes the bucket if it is missing."""
+        try:
+            self._put(key, content)
+        except MissingObjectError:
+            self.create()
+            self._put(key, content)
+
+    def _put(self, key: str, content: bytes) -> None:
         with self._faults():
-            try:
-                self._minio.put_object(self.name, key, BytesIO(content), len(content))
-            except S3Error as error:
-                if error.code != "NoSuchBucket":
-                    raise
-                self.create()
-                self._minio.put_object(self.name, key, BytesIO(content), len(content))
+            self._minio.put_object(self.name, key, BytesIO(content), len(content))
 
     def create(self) -> None:
         with self._faults():
@@ -160,19 +178,14 @@ class Store(Bucket):
             self._minio.copy_object(self.name, key, CopySource(self.name, source))
 
     def keys(self, prefix: str) -> list[str]:
-        with self._faults():
-            try:
-                listed = self._minio.list_objects(self.name, prefix, recursive=True)
-                return [entry.object_name for entry in listed if entry.object_name]
-            except S3Error as error:
-                if error.code == "NoSuchBucket":
-                    return []
-                raise
+        with suppress(MissingObjectError), self._faults():
+            listed = self._minio.list_objects(self.name, prefix, recursive=True)
+            return [entry.object_name for entry in listed if entry.object_name]
+        return []
 
     def remove_all(self, keys: Iterable[str]) -> None:
-        with self._faults():
+        with suppress(MissingObjectError), self._faults():
             # Nothing is deleted until the answer is read.
-            refusals = list(self._minio.remove_objects(self.name, map(DeleteObject, keys)))
-        if refusals:
-            message = f"the bucket {self.name} answered {refusals[0].code} to a deletion"
-            raise ConversionError(Reason.STORAGE_UNAVAILABLE, message, True)
+            if refusals := list(self._minio.remove_objects(self.name, map(DeleteObject, keys))):
+                message = f"the bucket {self.name} answered {refusals[0].code} to a deletion"
+                raise ConversionError(Reason.STORAGE_UNAVAILABLE, message, True)

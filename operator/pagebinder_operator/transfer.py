@@ -15,7 +15,11 @@ from pagebinder.settings import Settings
 BLOCK = 1024 * 1024
 
 
-class MissingObjectError(ConversionError):
+class RefusalError(ConversionError):
+    """The store answers, and would answer the same URL in the same way again."""
+
+
+class MissingObjectError(RefusalError):
     """The store answers, and has no such object."""
 
 
@@ -45,17 +49,20 @@ def exchange(client: httpx.Client, method: str, url: str, **options: Any) -> Ite
     try:
         with client.stream(method, url, **options) as response:
             if not response.is_success:
-                code = _error_code(response)
-                missing = response.status_code == httpx.codes.NOT_FOUND and method in ("GET", "HEAD")
-                raise (MissingObjectError if missing else ConversionError)(
-                    Reason.STORAGE_UNAVAILABLE,
-                    f"{store} answered {response.status_code} {code} to {method} {address.path}",
-                    True,
-                )
+                answer = f"{response.status_code} {_error_code(response)}"
+                message = f"{store} answered {answer} to {method} {address.path}"
+                raise _error_type(response)(Reason.STORAGE_UNAVAILABLE, message, True)
             yield response
     except httpx.TransportError as error:
         cause = str(error) or type(error).__name__
         raise ConversionError(Reason.STORAGE_UNAVAILABLE, f"{store} does not answer: {cause}", True) from None
+
+
+def _error_type(response: httpx.Response) -> type[ConversionError]:
+    if response.status_code == httpx.codes.NOT_FOUND and response.request.method in ("GET", "HEAD"):
+        return MissingObjectError
+    is_busy = response.status_code in (httpx.codes.REQUEST_TIMEOUT, httpx.codes.TOO_MANY_REQUESTS)
+    return RefusalError if response.is_client_error and not is_busy else ConversionError
 
 
 def _error_code(response: httpx.Response) -> str:

@@ -1,11 +1,12 @@
 """The chart installed with its trial MinIO, and beside it a web server for documents."""
 
 import json
-import re
+import os
 import secrets
 import shutil
+import signal
+import socket
 import subprocess
-import threading
 from contextlib import contextmanager, suppress
 from io import BytesIO
 from pathlib import Path
@@ -30,6 +31,15 @@ POLICIES = Kind("admissionregistration.k8s.io/v1", "validatingadmissionpolicies"
 BINDINGS = Kind("admissionregistration.k8s.io/v1", "validatingadmissionpolicybindings")
 
 
+def restricted_pod(container, **fields):
+    limits = {"allowPrivilegeEscalation": False, "capabilities": {"drop": ["ALL"]}}
+    return {
+        "containers": [container | {"securityContext": limits}],
+        "securityContext": {"runAsNonRoot": True, "seccompProfile": {"type": "RuntimeDefault"}},
+        **fields,
+    }
+
+
 class Installation:
     def __init__(self, machine, folder):
         self.machine = machine
@@ -38,8 +48,8 @@ class Installation:
         self.keys = {"AWS_ACCESS_KEY_ID": "tester", "AWS_SECRET_ACCESS_KEY": secrets.token_hex(16)}
         self.token = secrets.token_hex(16)
         self.values = {}
-        self._tunnel = self._minio = None
-        self._tunnel_lock = threading.Lock()
+        self._tunnel = None
+        self._records = []
 
     def install(self, **values):
         # A copy, so that it goes on matching the image if the checkout is edited meanwhile.
@@ -73,6 +83,8 @@ class Installation:
         self.conversions = Record(self.api, CONVERSIONS)
         self.jobs = Record(self.api, JOBS, labelSelector=names.STAGE_LABEL)
         self.pods = Record(self.api, PODS, labelSelector=names.STAGE_LABEL)
+        self._records = [self.conversions, self.jobs, self.pods]
+        self._open_tunnel()
         eventually(lambda: self.minio.bucket_exists(BUCKET), "the operator to make the bucket")
 
     def upgrade(self, **values):
@@ -102,10 +114,11 @@ class Installation:
                 self.api.delete(kind, None, SYSTEM)
 
     def close(self):
-        for name in ("conversions", "jobs", "pods"):
-            if record := getattr(self, name, None):
-                record.stop()
-        self.close_tunnel()
+        for record in self._records:
+            record.stop()
+        if self._tunnel:
+            os.killpg(self._tunnel.pid, signal.SIGKILL)
+            self._tunnel.wait()
         if not self.machine.is_local:
             self._remove()
 
@@ -160,13 +173,6 @@ class Installation:
         finally:
             run(SCRIPT, "run", "iptables", "--wait", "--delete", *rule)
 
-    @property
-    def minio(self):
-        with self._tunnel_lock:
-            if self._tunnel is None or self._tunnel.poll() is not None:
-                self._open_tunnel()
-        return self._minio
-
     def keys_below(self, prefix, bucket=BUCKET):
         return [entry.object_name for entry in self.minio.list_objects(bucket, prefix, recursive=True)]
 
@@ -176,31 +182,28 @@ class Installation:
     def write(self, key, content, bucket=BUCKET):
         self.minio.put_object(bucket, key, BytesIO(content), len(content))
 
-    def close_tunnel(self):
-        if self._tunnel:
-            self._tunnel.kill()
-            self._tunnel.wait()
-
     def _open_tunnel(self):
-        log = self.folder / "tunnel.log"
-        with log.open("w") as stream:
-            command = ["kubectl", "--namespace", SYSTEM, "port-forward", "--address=127.0.0.1"]
-            self._tunnel = subprocess.Popen(
-                [*command, "service/pagebinder-minio", ":9000"],
-                env=self.machine.environment,
-                stdout=stream,
-                stderr=stream,
-            )
-        address = eventually(lambda: re.search(r"from (127.0.0.1:\d+)", log.read_text()), log.read_text)[1]
-        self._minio = Minio(
-            address,
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+        forward = f"kubectl -n {SYSTEM} port-forward --address 127.0.0.1 svc/pagebinder-minio {port}:9000"
+        # kubectl gives up whenever MinIO's pod is replaced.
+        self._tunnel = subprocess.Popen(
+            ["sh", "-c", f"while kill -0 $PPID; do {forward}; sleep 1; done"],
+            env=self.machine.environment,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        retries = urllib3.Retry(
+            60, backoff_factor=0.2, backoff_max=2, status_forcelist=[503], allowed_methods=None
+        )
+        self.minio = Minio(
+            f"127.0.0.1:{port}",
             access_key=self.keys["AWS_ACCESS_KEY_ID"],
             secret_key=self.keys["AWS_SECRET_ACCESS_KEY"],
             secure=False,
             region="us-east-1",
-            http_client=urllib3.PoolManager(
-                maxsize=32, timeout=120, retries=urllib3.Retry(5, backoff_factor=1)
-            ),
+            http_client=urllib3.PoolManager(maxsize=32, timeout=60, retries=retries),
         )
 
     def _start_site(self):
@@ -219,13 +222,8 @@ class Installation:
             "env": [{"name": "TOKEN", "value": self.token}],
             "resources": {"requests": {"cpu": "50m"}},
             "volumeMounts": [{"name": "site", "mountPath": "/site"}],
-            "securityContext": {"allowPrivilegeEscalation": False, "capabilities": {"drop": ["ALL"]}},
         }
-        pod = {
-            "containers": [container],
-            "volumes": [{"name": "site", "configMap": {"name": "site"}}],
-            "securityContext": {"runAsNonRoot": True, "seccompProfile": {"type": "RuntimeDefault"}},
-        }
+        pod = restricted_pod(container, volumes=[{"name": "site", "configMap": {"name": "site"}}])
         self.api.create(PODS, SYSTEM, "site", {"labels": {"app": "site"}}, spec=pod)
         ports = [
             {"name": "http", "port": 80, "targetPort": 8080},

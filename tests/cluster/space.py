@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import time
 from collections import Counter
 from contextlib import suppress
 from io import BytesIO
@@ -11,9 +10,9 @@ from itertools import pairwise
 from pypdf import PdfReader
 
 from pagebinder_operator import names
-from pagebinder_operator.kube import CONVERSIONS, EVENTS, JOBS, NETWORK_POLICIES, SECRETS
+from pagebinder_operator.kube import CONVERSIONS, EVENTS, JOBS, NETWORK_POLICIES, PODS, SECRETS
 from tests.cluster.api import NAMESPACES, RefusedError, eventually
-from tests.cluster.installation import HOLD_LABEL
+from tests.cluster.installation import HOLD_LABEL, restricted_pod
 
 
 def page(text):
@@ -39,6 +38,10 @@ def texts(pdf):
 
 def attempt(child):
     return json.loads(child["metadata"]["annotations"][names.ATTEMPT_ANNOTATION])
+
+
+def has_ended(pod):
+    return any("terminated" in status["state"] for status in pod["status"].get("containerStatuses", []))
 
 
 def condition(status, kind):
@@ -152,11 +155,20 @@ class Space:
     def hold(self, stage):
         """No pod of that stage is created until `hold` is called again."""
         self.api.patch(NAMESPACES, None, self.name, {"metadata": {"labels": {HOLD_LABEL: stage}}})
+        for one in ("plan", "render", "merge"):
+            eventually(lambda one=one: self._is_held(one) == (one == stage), "the policy to see the label")
         self.nudge()
+
+    def _is_held(self, stage):
+        probe = {
+            "metadata": {"name": "probe", "labels": {names.STAGE_LABEL: stage}},
+            "spec": restricted_pod({"name": "probe", "image": "none"}),
+        }
+        answer = self.api.http.post(PODS.path(self.name), json=probe, params={"dryRun": "All"})
+        return "held by the test" in answer.text
 
     def nudge(self):
         """Spares the wait for the Job controller's back-off."""
-        time.sleep(1)
         for job in self.installation.jobs.present(self.name):
             with suppress(RefusedError):
                 deadline = job["spec"]["activeDeadlineSeconds"] + 1

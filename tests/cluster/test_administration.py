@@ -11,7 +11,7 @@ from pypdf import PdfReader
 from pagebinder_operator.kube import CONFIG_MAPS, CONVERSIONS, LEASES, Kind
 from tests.cluster.api import DEPLOYMENTS, NAMESPACES, eventually
 from tests.cluster.installation import SYSTEM
-from tests.cluster.space import Space, attempt, book, page
+from tests.cluster.space import Space, attempt, book, has_ended, page
 
 CRDS = Kind("apiextensions.k8s.io/v1", "customresourcedefinitions")
 CRD = "pdfconversions.pagebinder.dev"
@@ -63,8 +63,8 @@ def _most_at_once(record, since, is_active, of=lambda body: True):
     return most
 
 
-def _has_not_ended(pod):
-    return not any("terminated" in one["state"] for one in pod["status"].get("containerStatuses", []))
+def _is_at_work(pod):
+    return "nodeName" in pod["spec"] and not has_ended(pod)
 
 
 def test_queue_is_fair_and_bounded(installation, listed):
@@ -84,6 +84,8 @@ def test_queue_is_fair_and_bounded(installation, listed):
     quiet.create("first", source=page("First"), css="p { font-family: Housefont }")
     quiet.succeeds("first")
     busy.hold(None)
+    for name in ("wide", "narrow"):
+        busy.until(name, lambda status: status["phase"] == "Rendering")
     quiet.create("last", source=page("Last"))
     quiet.succeeds("last")
 
@@ -103,10 +105,10 @@ def test_queue_is_fair_and_bounded(installation, listed):
     assert set(order[:2]) == {"wide", "narrow"}
     assert order.index("last") < order.index("y")
     assert _most_at_once(installation.conversions, conversions, runs) == 2
-    assert _most_at_once(installation.pods, pods, _has_not_ended) in (2, 3)
+    assert _most_at_once(installation.pods, pods, _is_at_work) in (2, 3)
     assert (
         _most_at_once(
-            installation.pods, pods, _has_not_ended, lambda pod: attempt(pod)["conversion"] == "narrow"
+            installation.pods, pods, _is_at_work, lambda pod: attempt(pod)["conversion"] == "narrow"
         )
         == 1
     )
@@ -122,7 +124,8 @@ def test_sweep_takes_only_our_orphans(installation, listed):
     )
     kept = [f"_pagebinder/pagebinder-00000000/runs/{busy.name}/gone/a", f"{busy.name}/input.html"]
     orphans = [f"{root}/runs/{busy.name}/gone/a/b/task.json", f"{root}/chunks/{busy.name}/gone/a.b"]
-    busy.is_left_clean()
+    for space in listed:
+        space.is_left_clean()
     before = set(installation.keys_below(""))
     for key in kept + orphans:
         installation.write(key, b"x")

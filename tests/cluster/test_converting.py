@@ -4,13 +4,14 @@ import json
 import re
 import sys
 import zipfile
+from base64 import b64decode
 from io import BytesIO
 from pathlib import Path
 
 import pytest
 from pypdf import PdfReader
 
-from pagebinder_operator.kube import CONFIG_MAPS, CONVERSIONS, SECRETS, Kind
+from pagebinder_operator.kube import CONFIG_MAPS, CONVERSIONS, NETWORK_POLICIES, SECRETS, Kind
 from tests.cluster.api import RefusedError, eventually
 from tests.cluster.installation import SITE, SITE_HOST, STORE
 from tests.cluster.machine import ROOT, run
@@ -66,7 +67,8 @@ def test_small_document_takes_one_job(space):
         json.loads(space.kubectl("apply", "-f", ROOT / "examples/kubernetes/hello.yaml", "-o", "json"))
     )
     space.waits("hello", "PodRefused")
-    handed_over = json.dumps([space.jobs(), space.api.list(SECRETS, space.name)])
+    (secret,) = space.api.list(SECRETS, space.name)
+    (policy,) = space.api.list(NETWORK_POLICIES, space.name)
     space.hold(None)
     space.kubectl("wait", "--for=condition=Ready", "pdf/hello", "--timeout=7m")
 
@@ -75,9 +77,12 @@ def test_small_document_takes_one_job(space):
     assert len(space.jobs()) == 1
     assert re.search(r"PHASE.*CHUNKS +PAGES +AGE\nhello +Succeeded", space.kubectl("get", "pdf"))
     assert {"Planning", "Succeeded"} <= {event["reason"] for event in space.events()}
-    pod = space.installation.pods.ever(space.name)[0]["spec"]
-    assert [volume["name"] for volume in pod["volumes"]] == ["ticket", "tmp"]
-    assert "X-Amz" not in handed_over
+    (pod,) = space.installation.pods.ever(space.name)
+    assert [volume["name"] for volume in pod["spec"]["volumes"]] == ["ticket", "tmp"]
+    assert policy["spec"]["podSelector"]["matchLabels"].items() <= pod["metadata"]["labels"].items()
+    ticket = b64decode(secret["data"]["ticket.json"]).decode()
+    assert "X-Amz-Signature" in ticket
+    assert space.installation.keys["AWS_SECRET_ACCESS_KEY"] not in ticket
     space.is_left_clean()
 
 
@@ -166,20 +171,6 @@ def test_network_rules_hold_per_namespace(space):
     space.create("not-allowed", source=page("x"), output={"s3": place})
     assert "network.deny" in space.fails("denied", "AddressBlocked")["error"]["message"]
     assert "network.allow" in space.fails("not-allowed", "AddressBlocked")["error"]["message"]
-
-
-def test_failure_leaves_diagnostics(space):
-    html = "<h1>Never ready</h1><script>console.error('no data today')</script>"
-    browser = {"waitForSelector": "#ready", "timeout": "20s"}
-    space.create("waits", source={"html": html}, browser=browser, backoffLimit=0)
-    place = space.fails("waits", "WaitTimeout")["diagnostics"]
-    with zipfile.ZipFile(BytesIO(space.installation.read(place["key"], place["bucket"]))) as files:
-        contents = [files.read(name) for name in files.namelist()]
-    assert any(content.startswith(b"\x89PNG") for content in contents)
-    assert any(b"no data today" in content for content in contents)
-    space.is_left_clean()
-    space.delete("waits")
-    assert space.objects() == []
 
 
 def test_mistakes_are_refused_at_apply_time(space):

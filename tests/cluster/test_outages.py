@@ -1,6 +1,8 @@
 """Faults that strike the operator, the store or the API server, and so every conversion."""
 
 import json
+import zipfile
+from io import BytesIO
 
 import pytest
 
@@ -10,8 +12,22 @@ from tests.cluster.installation import SYSTEM
 from tests.cluster.space import Space, book, page
 
 
+def test_failure_leaves_diagnostics(installation):
+    """Not side by side with the others: on a starved machine, a failing page gives up on its screenshot."""
+    space = Space(installation, "diagnostics")
+    html = "<h1>Sales</h1><script>throw new Error('no data today')</script>"
+    space.create("broken", source={"html": html}, browser={"timeout": "5m"}, failOn=["ScriptError"])
+    place = space.fails("broken", "ScriptError")["diagnostics"]
+    with zipfile.ZipFile(BytesIO(installation.read(place["key"], place["bucket"]))) as files:
+        assert files.read("screenshot.png").startswith(b"\x89PNG")
+        assert b"no data today" in files.read("console.txt")
+    space.is_left_clean()
+    space.delete("broken")
+    assert space.objects() == []
+
+
 def test_nothing_secret_was_shown(installation):
-    """Comes first here, while the operator's log still covers the tests that ran side by side."""
+    """Comes early, while the operator's log still covers the tests that ran side by side."""
     log = installation.operator_log()
     statuses = [body["status"] for _, _, body in installation.conversions.events]
     pods = [body for _, _, body in installation.pods.events]
@@ -78,13 +94,15 @@ def test_store_is_away(installation):
     space.succeeds("kept")
     space.until("midway", lambda status: status["phase"] == "Planning")
 
-    installation.close_tunnel()
     installation.api.patch(STATEFUL_SETS, SYSTEM, "pagebinder-minio", {"spec": {"replicas": 0}})
     try:
         eventually(lambda: not installation.api.get(PODS, SYSTEM, "pagebinder-minio-0"), "MinIO to stop")
         installation.serve("/midway.html", "<p>Rendered meanwhile")
         space.create("new", source=page("Applied meanwhile"), backoffLimit=0)
+        space.create("dropped", source=page("Deleted meanwhile"))
         space.waits("new", "StorageUnavailable")
+        space.waits("dropped", "StorageUnavailable")
+        space.delete("dropped")
     finally:
         installation.api.patch(STATEFUL_SETS, SYSTEM, "pagebinder-minio", {"spec": {"replicas": 1}})
 

@@ -89,13 +89,17 @@ async def finalize(context: Context, conversion: Conversion) -> datetime | None:
         return patience
 
     status = conversion.status
-    # One that never started has put nothing anywhere, so it can go while the store is away.
-    if status.start_time or status.published or conversion.generation > 1:
+    try:
         await _remove_pdfs(context, conversion, conversion.deleted_at)
+        await remove_diagnostics(context, conversion)
         await asyncio.to_thread(context.scratch.remove_runs, conversion)
         await asyncio.to_thread(context.scratch.remove_chunks, conversion)
-        if status.diagnostics:
-            await remove_diagnostics(context, conversion)
+    except ConversionError as error:
+        # The sweep finds scratch later, so only what it would not find is worth waiting for.
+        has_pdf = status.published and not Outputs(context, conversion).is_retained(status.published.s3)
+        if has_pdf or status.diagnostics:
+            raise
+        log.warning("its scratch objects are left to the sweep: %s", error.message)
     await _set_finalizers(context, conversion, [name for name in finalizers if name != names.FINALIZER])
     log.info("cleaned up")
     return None

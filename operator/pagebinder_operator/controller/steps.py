@@ -61,14 +61,20 @@ class Steps:
             self.is_stuck = True
             await self._withdraw(stuck)
             return
-        for attempt in due[: max(self._conversion.spec.chunking.parallelism - going, 0)]:
-            if not self._context.turns.claim_job(self._key):
-                self.needs_job = True
-                return
-            try:
-                await self._launcher.start(attempt, chunks)
-            finally:
-                self._context.turns.job_started(self._key)
+        due = due[: max(self._conversion.spec.chunking.parallelism - going, 0)]
+        # All must have ended before an error is raised, or the next reconcile would overlap them.
+        for error in await asyncio.gather(*(self._start(one, chunks) for one in due), return_exceptions=True):
+            if error:
+                raise error
+
+    async def _start(self, attempt: Attempt, chunks: dict[str, str]) -> None:
+        if not self._context.turns.claim_job(self._key):
+            self.needs_job = True
+            return
+        try:
+            await self._launcher.start(attempt, chunks)
+        finally:
+            self._context.turns.job_started(self._key)
 
     def _first_attempt(self, stage: Stage, step: str) -> Attempt:
         conversion = self._conversion

@@ -30,6 +30,8 @@ async def watch(loop: Loop) -> None:
 
     settings.posting.enabled = False
     settings.scanning.disabled = True
+    # kopf holds each object, inline HTML and all, for this long after its last event.
+    settings.queueing.idle_timeout = 0.2
     settings.watching.chunk_size = PAGE_SIZE
     settings.watching.connect_timeout = 10
     # Short at first, so that watches are back soon after the API server is. Then for days, because kopf

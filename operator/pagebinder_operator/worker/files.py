@@ -10,7 +10,7 @@ import httpx
 
 from pagebinder.errors import ConversionError, Reason
 from pagebinder.settings import Limit
-from pagebinder_operator.transfer import BLOCK, MissingObjectError, exchange
+from pagebinder_operator.transfer import BLOCK, RefusalError, exchange
 
 log = logging.getLogger(__name__)
 
@@ -61,7 +61,7 @@ def _patiently(transfer: Callable[[], None]) -> None:
         try:
             return transfer()
         except ConversionError as error:
-            if isinstance(error, MissingObjectError) or not error.transient:
+            if isinstance(error, RefusalError) or not error.transient:
                 raise
             log.warning("%s; trying again", error.message)
             time.sleep(delay)

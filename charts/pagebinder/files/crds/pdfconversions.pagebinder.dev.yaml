@@ -700,8 +700,12 @@ spec:
                     description: When it joined the queue.
                     type: string
                   waitingSince:
-                    description: Since when it has waited, outside the queue, for a ConfigMap or Secret.
+                    description: Since when it has waited, outside the queue, for a ConfigMap, a Secret or the user's
+                      own store.
                     type: string
+                  spentSeconds:
+                    description: How much of `timeout` it had used when it last went back to the queue.
+                    type: integer
                   steps:
                     description: The scratch folders of the plan and merge steps that are done.
                     type: array
