@@ -1,16 +1,16 @@
 """Makes the finished PDF from a complete chain of windows."""
 
-import hashlib
 from math import ceil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
-from pypdf.generic import NameObject, TextStringObject
 
 from pagebinder.assemble import margins, navigation
 from pagebinder.assemble.join import Binder
+from pagebinder.assemble.links import Links
 from pagebinder.assemble.numbering import Destination, Numbering
+from pagebinder.assemble.output import Output
 from pagebinder.engines import open_engine
 from pagebinder.engines.base import Notice, Options
 from pagebinder.errors import ConversionError, Reason
@@ -38,31 +38,41 @@ def bind(
     target: Path,
 ) -> tuple[Result, list[Notice]]:
     notices: list[Notice] = []
-    with TemporaryDirectory(prefix="pagebinder-") as scratch:
+    with TemporaryDirectory(prefix="pagebinder-") as scratch, target.open("wb") as file:
         layers = []
         for batch in margins.batches(plan.margins, numbering, _batch_size(numbering)) if plan.margins else ():
             path = Path(scratch, f"{batch.pages.start}.pdf")
             html = fill(batch.html, references, plan.blank)
             drawn = workers.submit(draw_margins, html, len(batch.pages), plan.options, assets, path)
             layers.append((path, batch.pages, drawn))
-        binder = Binder(plan.options.base_url, places)
+        output = Output(file)
+        fonts = None
+        if len(chain) > 1:
+            # Imports fontTools, which one window has no use for.
+            from pagebinder.assemble.fonts.pool import FontPool
+
+            fonts = FontPool(output, plan.options.engine)
+        binder = Binder(output, Links(plan.options.base_url, places), [fonts.take] if fonts else [])
         for placed in chain:
             window = placed.window
-            binder.add_pages(placed.folder / window.file, window.first_in_file, len(window.pages))
+            pages = range(window.first_in_file, window.first_in_file + len(window.pages))
+            binder.add_pages(placed.folder / window.file, pages)
         navigation.add_destinations(binder, places)
         navigation.add_outline(binder, numbering)
         navigation.add_labels(binder, numbering)
         for path, pages, drawn in layers:
             first, found = workers.result(drawn)
-            binder.stamp(path, first, pages)
+            binder.add_margins(path, first, pages)
             notices += found
-    binder.writer.metadata = {"/Producer": "pagebinder"} | ({"/Title": plan.title} if plan.title else {})
-    if plan.language:
-        binder.writer.root_object[NameObject("/Lang")] = TextStringObject(plan.language)
-    binder.writer.write(target)
-    with target.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
-    return Result(pages=len(numbering.pages), bytes=target.stat().st_size, sha256=digest), notices
+        binder.close_pages()
+        if fonts:
+            fonts.store()
+        if plan.language:
+            output.catalog["/Lang"] = plan.language
+        size, digest = output.finish(
+            {"/Producer": "pagebinder"} | ({"/Title": plan.title} if plan.title else {})
+        )
+    return Result(pages=len(numbering.pages), bytes=size, sha256=digest), notices
 
 
 def draw_margins(

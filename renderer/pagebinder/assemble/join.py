@@ -1,94 +1,114 @@
-"""Copies the windows' pages into one PDF, and lays the margin layer over them."""
+"""Copies the windows' pages into one PDF, and lays the margins and the watermark over them."""
 
-import posixpath
-from collections.abc import Container, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlsplit
 
-from pypdf import PdfReader, PdfWriter
-from pypdf.generic import (
-    ArrayObject,
-    DecodedStreamObject,
-    DictionaryObject,
-    IndirectObject,
-    NameObject,
-    TextStringObject,
-)
+from pagebinder.assemble.layers import Layer, read_layer, split_by_likeness
+from pagebinder.assemble.links import Link, Links
+from pagebinder.assemble.output import Output
+from pagebinder.assemble.part import Inspector, Part, Resources
+from pagebinder.assemble.syntax import Reference, reference
 
-from pagebinder.engines.chromium_pdf import PROBE
-from pagebinder.source.urls import LOCAL_ORIGIN
+_COPIED_APART = ("/Annots", "/Contents", "/Resources")
+
+
+@dataclass
+class Sheet:
+    """A page of the output, which stays open until its layers are known."""
+
+    page: Any
+    at: Reference
+    contents: list[Reference] = field(default_factory=list)
+    resources: Resources = field(default_factory=dict)
+    annotations: list[Reference] = field(default_factory=list)
+    layer_resources: tuple[tuple[str, str, bytes], ...] = ()
+    entries: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass
+class Arrival:
+    """A window's pages before their content is copied. Its links are by object number and page."""
+
+    part: Part
+    originals: dict[int, Any]
+    sheets: dict[int, Sheet]
+    links: dict[int, tuple[Sheet, Reference, Link]] = field(default_factory=dict)
 
 
 class Binder:
-    def __init__(self, base_url: str, destinations: Container[str]) -> None:
-        self.writer = PdfWriter()
-        self.writer.pdf_header = "%PDF-1.7"
-        self.pages: list[Any] = []
-        self._base_url = base_url
-        self._destinations = destinations
-        self._save_state = self._stream(b"q\n")
+    def __init__(self, output: Output, links: Links, inspectors: list[Inspector]) -> None:
+        self.output = output
+        self.sheets: list[Sheet] = []
+        self._links = links
+        self._inspectors = inspectors
 
-    def add_pages(self, path: Path, first: int, count: int) -> None:
-        with self._reading(path) as reader:
-            for original in reader.pages[first : first + count]:
-                links = original.pop("/Annots", None)
-                page = self.writer.add_page(original)
-                kept = [link for link in links.get_object() if self._mend(link.get_object())] if links else []
-                if kept:
-                    page[NameObject("/Annots")] = ArrayObject(link.clone(self.writer) for link in kept)
-                self.pages.append(page)
-
-    def stamp(self, path: Path, first: int, pages: range) -> None:
-        """As form XObjects, so that no content stream is opened."""
-        with self._reading(path) as reader:
-            for index, layer in zip(pages, reader.pages[first:], strict=False):
-                form: Any = layer["/Contents"].clone(self.writer)
-                form.update(
-                    {
-                        NameObject("/Subtype"): NameObject("/Form"),
-                        NameObject("/BBox"): ArrayObject(self.pages[index].mediabox),
-                        NameObject("/Resources"): layer.raw_get("/Resources").clone(self.writer),
-                    }
+    def add_pages(self, path: Path, pages: range, tag: Callable[[Arrival], None] | None = None) -> None:
+        with self.open(path) as part:
+            everything: list[Any] = list(part.pages)
+            originals = {index: everything[index] for index in pages}
+            sheets = {index: self._add_sheet(original) for index, original in originals.items()}
+            for index, original in enumerate(everything):
+                part.copies[original.indirect_reference.idnum] = (
+                    sheets[index].at if index in pages else b"null"
                 )
-                self.overlay(index, f"/Margins{index}", form.indirect_reference)
+            arrival = Arrival(part, originals, sheets)
+            for index in pages:
+                self._take_annotations(arrival, index)
+            if tag:
+                tag(arrival)
+            for _, at, link in arrival.links.values():
+                self.output.put(b"<<%b>>" % link.entries, at)
+            for index, original in originals.items():
+                sheets[index].contents = [part.copy(original.raw_get("/Contents"))]
+                sheets[index].resources = part.resources(original)
 
-    def overlay(self, index: int, name: str, form: IndirectObject) -> None:
-        page = self.pages[index]
-        page["/Resources"].setdefault(NameObject("/XObject"), DictionaryObject()).get_object()[
-            NameObject(name)
-        ] = form
-        contents = page.raw_get("/Contents")
-        body = list(contents) if isinstance(contents, ArrayObject) else [contents]
-        drawing = self._stream(f"\nQ {name} Do".encode())
-        page[NameObject("/Contents")] = ArrayObject([self._save_state, *body, drawing])
+    def add_margins(self, path: Path, first: int, pages: range) -> None:
+        with self.open(path) as part:
+            layers = [read_layer(part, page, "M") for page in part.pages[first : first + len(pages)]]
+        for position, index in enumerate(pages):
+            neighbour = layers[abs(position - 1) % len(layers)]
+            self.overlay(self.sheets[index], layers[position], b"/Type/Pagination", neighbour.content)
 
-    def add(self, item: Any) -> IndirectObject:
-        return self.writer._add_object(item)
+    def overlay(self, sheet: Sheet, layer: Layer, artifact: bytes, neighbour: bytes | None = None) -> None:
+        if len(sheet.contents) == 1:
+            sheet.contents.insert(0, self.output.stream({}, b"q\n"))
+            opening = b"\nQ\n"
+        else:
+            opening = b""
+        opening += b"q/Artifact<<%b>>BDC\n" % artifact
+        mine, theirs = (b"%b%b\nEMC Q\n" % (opening, c) for c in (layer.content, neighbour or layer.content))
+        sheet.contents += [self.output.stream({}, piece) for piece in split_by_likeness(mine, theirs)]
+        sheet.layer_resources += layer.resources
 
-    @contextmanager
-    def _reading(self, path: Path) -> Iterator[PdfReader]:
-        reader = PdfReader(path)
-        yield reader
-        self.writer.reset_translation(reader)
-        reader.close()
+    def close_pages(self) -> None:
+        stored: dict[tuple[Any, ...], Reference] = {}
+        for sheet in self.sheets:
+            key = (id(sheet.resources), sheet.layer_resources)
+            if key not in stored:
+                resources = dict(sheet.resources)
+                for kind, name, value in sheet.layer_resources:
+                    resources[kind] = {**resources.get(kind, {}), name: value}
+                stored[key] = self.output.share(resources)
+            entries = {**sheet.page, **sheet.entries, "/Resources": stored[key], "/Contents": sheet.contents}
+            self.output.put(entries | ({"/Annots": sheet.annotations} if sheet.annotations else {}), sheet.at)
 
-    def _stream(self, content: bytes) -> IndirectObject:
-        stream = DecodedStreamObject()
-        stream.set_data(content)
-        return self.add(stream)
+    def open(self, path: Path) -> closing[Part]:
+        return closing(Part(path, self.output, self._inspectors))
 
-    def _mend(self, link: Any) -> bool:
-        """Gives a link its place in the whole. False if it leads nowhere."""
-        if (target := link.get("/Dest")) is not None:
-            # Chromium writes the fragment as a name, and WeasyPrint the id as a string.
-            name = unquote(target[1:]) if isinstance(target, NameObject) else str(target)
-            link[NameObject("/Dest")] = TextStringObject(name := name or "top")
-            return name in self._destinations
-        address = str(link.get("/A", {}).get("/URI", ""))
-        if address.startswith(LOCAL_ORIGIN):
-            folder = posixpath.dirname(urlsplit(self._base_url).path)
-            relative = posixpath.relpath(address.removeprefix(LOCAL_ORIGIN) or "/", folder or "/")
-            link["/A"][NameObject("/URI")] = TextStringObject(relative)
-        return address != PROBE
+    def _add_sheet(self, original: Any) -> Sheet:
+        page = self.output.add_page(original, _COPIED_APART)
+        self.sheets.append(Sheet(page, reference(page.indirect_reference)))
+        return self.sheets[-1]
+
+    def _take_annotations(self, arrival: Arrival, index: int) -> None:
+        sheet = arrival.sheets[index]
+        for annotation in arrival.originals[index].get("/Annots", ()):
+            found = self._links.match(arrival.part.syntax_of(annotation.idnum))
+            if found is None:
+                sheet.annotations.append(arrival.part.copy(annotation))
+            elif link := self._links.mend(found):
+                sheet.annotations.append(self.output.reserve())
+                arrival.links[annotation.idnum] = sheet, sheet.annotations[-1], link

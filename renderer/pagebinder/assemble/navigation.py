@@ -2,17 +2,9 @@
 
 from typing import Any
 
-from pypdf.generic import (
-    ArrayObject,
-    DictionaryObject,
-    FloatObject,
-    NameObject,
-    NumberObject,
-    TextStringObject,
-)
-
 from pagebinder.assemble.join import Binder
 from pagebinder.assemble.numbering import Destination, Numbering
+from pagebinder.assemble.syntax import Reference, encoded, written
 from pagebinder.plan.schedule import Placed
 
 # PDF's own numbering styles, and how far each agrees with the CSS one.
@@ -40,66 +32,61 @@ def destinations(chain: list[Placed]) -> dict[str, Destination]:
 
 
 def add_destinations(binder: Binder, places: dict[str, Destination]) -> None:
-    names = sorted(map(TextStringObject, places), key=lambda name: name.get_encoded_bytes())
-    tree = dictionary(
-        Names=ArrayObject(part for name in names for part in (name, _view(binder, places[name])))
-    )
-    binder.writer.root_object[NameObject("/Names")] = dictionary(Dests=binder.add(tree))
+    entries = [written(key) + _view(binder, places[key]) for key in sorted(places, key=encoded)]
+    binder.output.names["/Dests"] = binder.output.put({"/Names": entries})
 
 
 def add_outline(binder: Binder, numbering: Numbering) -> None:
-    root = binder.add(dictionary(Type=NameObject("/Outlines"), Count=NumberObject(0)))
+    output = binder.output
+    root = output.reserve()
+    items: dict[Reference, dict[str, Any]] = {root: {"/Type": b"/Outlines"}}
     # Each open level: its heading level, its item, and whether it shows its children.
-    parents: list[tuple[int, Any, bool]] = [(0, root.get_object(), True)]
+    parents = [(0, root, True)]
     for index, numbered in enumerate(numbering.pages):
         for heading in numbered.page.headings:
             while parents[-1][0] >= heading.level:
                 parents.pop()
-            item = dictionary(
-                Title=TextStringObject(" ".join(heading.label.split())),
-                Dest=_view(binder, (index, heading.x, heading.y)),
-            )
-            _append(parents[-1][1], item, binder)
+            at = output.reserve()
+            items[at] = {
+                "/Title": " ".join(heading.label.split()),
+                "/Dest": _view(binder, (index, heading.x, heading.y)),
+            }
+            _append(items, parents[-1][1], at)
             for _, parent, is_open in reversed(parents):
-                parent[NameObject("/Count")] = NumberObject(parent.get("/Count", 0) + (1 if is_open else -1))
+                items[parent]["/Count"] = items[parent].get("/Count", 0) + (1 if is_open else -1)
                 if not is_open:
                     break
-            parents.append((heading.level, item, heading.is_open))
-    if len(parents) > 1:
-        binder.writer.root_object[NameObject("/Outlines")] = root
+            parents.append((heading.level, at, heading.is_open))
+    if len(items) > 1:
+        output.catalog["/Outlines"] = root
+        for at, item in items.items():
+            output.put(item, at)
 
 
 def add_labels(binder: Binder, numbering: Numbering) -> None:
-    ranges = ArrayObject()
+    ranges: list[Any] = []
     expected = None
     for index, page in enumerate(numbering.pages):
         number = page.counters.get("page", 0)
         style, highest = _LABEL_STYLES.get(page.style, ("", 0))
         if not 1 <= number <= highest:
-            ranges += [NumberObject(index), dictionary(P=TextStringObject(numbering.text(index)))]
+            ranges += [index, {"/P": numbering.text(index)}]
             style = ""
         elif (style, number) != expected:
-            ranges += [NumberObject(index), dictionary(S=NameObject(style), St=NumberObject(number))]
+            ranges += [index, {"/S": style.encode(), "/St": number}]
         expected = (style, number + 1)
-    binder.writer.root_object[NameObject("/PageLabels")] = dictionary(Nums=ranges)
+    binder.output.catalog["/PageLabels"] = {"/Nums": ranges}
 
 
-def dictionary(**entries: Any) -> DictionaryObject:
-    return DictionaryObject({NameObject(f"/{name}"): value for name, value in entries.items()})
-
-
-def _view(binder: Binder, place: Destination) -> ArrayObject:
+def _view(binder: Binder, place: Destination) -> bytes:
     index, x, y = place
-    page = binder.pages[index].indirect_reference
-    return ArrayObject([page, NameObject("/XYZ"), FloatObject(x), FloatObject(y), NumberObject(0)])
+    return b"[%b/XYZ %.2f %.2f 0]" % (binder.sheets[index].at, x, y)
 
 
-def _append(parent: Any, item: DictionaryObject, binder: Binder) -> None:
-    reference = binder.add(item)
-    item[NameObject("/Parent")] = parent.indirect_reference
-    if "/Last" in parent:
-        item[NameObject("/Prev")] = parent.raw_get("/Last")
-        parent["/Last"][NameObject("/Next")] = reference
+def _append(items: dict[Reference, dict[str, Any]], parent: Reference, at: Reference) -> None:
+    items[at]["/Parent"] = parent
+    if last := items[parent].get("/Last"):
+        items[at]["/Prev"], items[last]["/Next"] = last, at
     else:
-        parent[NameObject("/First")] = reference
-    parent[NameObject("/Last")] = reference
+        items[parent]["/First"] = at
+    items[parent]["/Last"] = at
