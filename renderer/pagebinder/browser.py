@@ -2,11 +2,13 @@
 
 import os
 import shutil
-from typing import Any
-
-from playwright.sync_api import Browser, Playwright
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from pagebinder.errors import ConversionError, Reason
+
+if TYPE_CHECKING:
+    from playwright.sync_api import Browser, Playwright
 
 # The headless shell starts in about half the time of the full browser.
 _COMMANDS = (
@@ -29,7 +31,9 @@ _FLAGS = (
 
 def find_browser() -> str:
     chosen = os.environ.get("PAGEBINDER_CHROMIUM")
-    for command in [chosen] if chosen else _COMMANDS:
+    # Where `playwright install` puts it, for systems that package no Chromium.
+    downloaded = Path.home().glob(".cache/ms-playwright/chromium_headless_shell-*/*/*headless?shell")
+    for command in [chosen] if chosen else [*_COMMANDS, *sorted(map(str, downloaded), reverse=True)]:
         if path := shutil.which(command):
             return path
     raise ConversionError(
@@ -42,5 +46,5 @@ def launch_options(proxy: str) -> dict[str, Any]:
     return {"executable_path": find_browser(), "args": list(_FLAGS), "proxy": {"server": proxy}}
 
 
-def launch(playwright: Playwright, *, proxy: str) -> Browser:
+def launch(playwright: "Playwright", *, proxy: str) -> "Browser":
     return playwright.chromium.launch(**launch_options(proxy))

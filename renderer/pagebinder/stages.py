@@ -70,7 +70,7 @@ def merge(
 @contextmanager
 def _working(workers: Workers | None, cores: int) -> Iterator[Workers]:
     with nullcontext(workers) if workers else Workers(cores) as running:
-        # These stages build millions of objects that stay alive, which the collector would scan again and again.
+        # These stages build millions of lasting objects, which the collector would scan again and again.
         gc.disable()
         try:
             yield running

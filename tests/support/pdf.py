@@ -7,10 +7,10 @@ import sys
 from dataclasses import dataclass, field
 from functools import cached_property
 from io import BytesIO
-from itertools import count
+from itertools import count, zip_longest
 from pathlib import Path
 
-from PIL import Image, ImageChops
+from PIL import Image, ImageChops, ImageFilter
 from pypdf import PdfReader
 from selectolax.lexbor import LexborHTMLParser
 
@@ -131,7 +131,7 @@ def convert(source, folder, *flags, fails=False, env=None, **fields):
     return Pdf(output, json.loads(done.stdout))
 
 
-def differences(one, other, *, navigation=True, dpi=50):
+def differences(one, other, *, navigation=True, dpi=60):
     """By page: how two PDFs differ, beyond 1 pt or the smoothing of edges."""
     if len(one.words) != len(other.words):
         first = next(
@@ -142,24 +142,40 @@ def differences(one, other, *, navigation=True, dpi=50):
     for index, (mine, theirs) in enumerate(zip(one.images(dpi), other.images(dpi), strict=True)):
         if mine.size != theirs.size:
             found[index] = f"size {mine.size} against {theirs.size}"
-        elif area := ImageChops.difference(mine, theirs).point(lambda level: 255 * (level > 24)).getbbox():
-            found[index] = f"pixels in {area}"
+        elif _stray_area(mine, theirs):
+            # At one resolution a font's size may round either way, but not at two.
+            closer = (next(pdf.images(dpi * 1.37, range(index, index + 1))) for pdf in (one, other))
+            if area := _stray_area(*closer):
+                found[index] = f"pixels in {area}"
     if navigation:
         for index, (mine, theirs) in enumerate(zip(one.links, other.links, strict=True)):
             if not _is_close(mine, theirs):
-                found[index] = (
-                    f"links {next(((a, b) for a, b in zip(mine, theirs, strict=False) if not _is_close(a, b)), 'in number')}"
-                )
+                found[index] = f"links {_first_mismatch(mine, theirs)}"
         if not _is_close(one.outline, other.outline):
-            found["outline"] = [
-                (a, b) for a, b in zip(one.outline, other.outline, strict=False) if not _is_close(a, b)
-            ][:3]
+            found["outline"] = _first_mismatch(one.outline, other.outline)
         if one.reader.page_labels != other.reader.page_labels:
             found["labels"] = f"{one.reader.page_labels} against {other.reader.page_labels}"
     for index, (mine, theirs) in enumerate(zip(one.words, other.words, strict=True)):
         if (stray := _stray_word(mine, theirs) or _stray_word(theirs, mine)) or len(mine) != len(theirs):
             found[index] = f"word {stray}"
     return found
+
+
+def _first_mismatch(one, other):
+    return next(pair for pair in zip_longest(one, other) if not _is_close(*pair))
+
+
+def _stray_area(one, other):
+    return one != other and (_stray_pixels(one, other) or _stray_pixels(other, one))
+
+
+def _stray_pixels(image, other):
+    """Those unlike all nine pixels at their place in the other, since rounding moves an edge by one."""
+    lighter = ImageChops.subtract(image, other.filter(ImageFilter.MaxFilter(3)))
+    darker = ImageChops.subtract(other.filter(ImageFilter.MinFilter(3)), image)
+    # A glyph that moves by a fraction of a pixel changes single pixels, but not their surroundings.
+    excess = ImageChops.add(lighter, darker).filter(ImageFilter.BoxBlur(1))
+    return excess.point(lambda level: 255 * (level > 20)).getbbox()
 
 
 def _stray_word(words, others):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import closing
 from functools import cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -9,6 +10,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from pagebinder.document import css, selectors
 from pagebinder.document.conditions import Medium
 from pagebinder.document.css import Declaration, Group, OtherRule, Rule, Sheet, StyleRule, Token
+from pagebinder.document.matching import Matcher
 
 Style = dict[str, list[Token]]
 
@@ -21,6 +23,7 @@ _ALIASES = {
     "-webkit-writing-mode": "writing-mode",
     "background": "background-image",
     "block-size": "height",
+    "overflow-x": "overflow",
     "inset": "top",
     "inset-block": "top",
     "inset-block-start": "top",
@@ -32,8 +35,8 @@ _PROPERTIES = {
     *("display", "position", "float", "page", "transform", "filter", "min-height", "max-height", "content"),
     *("counter-reset", "counter-increment", "counter-set", "string-set", "bookmark-level", "font-size"),
 }
-_BLOCK_TAGS = """address article aside blockquote body center dd details dir div dl dt fieldset figcaption figure
-footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend listing main menu nav ol p pre search section
+_BLOCK_TAGS = """address article aside blockquote body center dd details dir div dl dt fieldset figcaption
+figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend listing main menu nav ol p pre search section
 summary ul xmp"""
 _HIDDEN_TAGS = "area base datalist head link meta noembed noframes param rp script style template title"
 _DEFAULT_DISPLAY = {
@@ -71,10 +74,16 @@ class Cascade:
             for _, rule in ranked
             for d in rule.declarations
         )
-        for important in (False, True):
-            self._apply_rules(tree, ranked, important)
-            for node in tree.css("[style]"):
-                self._apply([node], "", self._wanted(_inline(node.attrs["style"] or ""), important))
+        self._has_images = any(
+            d.name.startswith("background") and any(map(css.is_image, d.value))
+            for _, rule in ranked
+            for d in rule.declarations
+        )
+        with closing(Matcher(tree)) as matcher:
+            for important in (False, True):
+                self._apply_rules(matcher, ranked, important)
+                for node in tree.css("[style]"):
+                    self._apply([node], "", self._wanted(_inline(node.attrs["style"] or ""), important))
         if self._uses_variables:
             self._substitute_variables()
 
@@ -113,16 +122,16 @@ class Cascade:
         is_empty = css.keywords(style.get("content", [])) in (["none"], ["normal"])
         return "content" in style and not is_empty and css.keywords(style.get("display", [])) != ["none"]
 
-    def _apply_rules(
-        self, tree: LexborHTMLParser, rules: list[tuple[int, StyleRule]], important: bool
-    ) -> None:
+    def _apply_rules(self, matcher: Matcher, rules: list[tuple[int, StyleRule]], important: bool) -> None:
         matches = []
         for layer, rule in rules:
             if values := self._wanted(rule.declarations, important):
                 for selector in filter(None, map(selectors.parse, rule.selectors)):
                     matches.append(((-layer if important else layer, selector.specificity), selector, values))
         for _, selector, values in sorted(matches, key=lambda match: match[0]):
-            self._apply(selectors.select(tree, selector.element), selector.pseudo, values)
+            # Only the size of the body's text is of interest.
+            if values.keys() != {"font-size"} or selector.element in ("html", "body", ":root"):
+                self._apply(matcher.select(selector.element), selector.pseudo, values)
 
     def _apply(self, nodes: list[LexborNode], pseudo: str, values: Style) -> None:
         styles = self._styles[pseudo]
@@ -143,6 +152,9 @@ class Cascade:
         name, value = declaration.name, declaration.value
         if name not in _PROPERTIES:
             return self._uses_variables and name.startswith("--")
+        if name.startswith("background"):
+            # A plain colour matters only where it may replace an image.
+            return self._has_images or any(map(css.is_image, value))
         words = css.keywords(value)
         is_chromium = self.engine == "Chromium"
         if name == "float":

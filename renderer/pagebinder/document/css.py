@@ -116,6 +116,11 @@ def is_call(token: Token, *names: str) -> bool:
     return bool(token.type == "function" and token.lower_name in names)
 
 
+def is_image(token: Token) -> bool:
+    is_function = token.type == "function" and token.lower_name.endswith(("url", "gradient", "image-set"))
+    return bool(is_function or token.type == "url")
+
+
 def inner_tokens(token: Token) -> list[Token]:
     return getattr(token, "arguments", None) or getattr(token, "content", None) or []
 

@@ -1,6 +1,7 @@
 """Generated text that depends on other parts of the document: cross-references and running strings."""
 
 import json
+from contextlib import closing
 from dataclasses import dataclass
 from urllib.parse import quote, unquote, urldefrag
 
@@ -11,6 +12,7 @@ from pagebinder.document.cascade import Cascade, lineage
 from pagebinder.document.counters import Counters, State, values_of
 from pagebinder.document.css import Declaration, Sheet, StyleRule, Token
 from pagebinder.document.markup import BRACKET, Anchors
+from pagebinder.document.matching import Matcher
 from pagebinder.document.numerals import numeral
 from pagebinder.document.stylesheets import url_in
 from pagebinder.source.urls import resolve
@@ -86,7 +88,8 @@ class Generator:
 
     def _rewrite(self, rule: StyleRule, declaration: Declaration, prefix: str) -> None:
         parsed = filter(None, map(selectors.parse, rule.selectors))
-        nodes = [node for selector in parsed for node in selectors.select(self.tree, selector.element)]
+        with closing(Matcher(self.tree)) as matcher:
+            nodes = [node for selector in parsed for node in matcher.select(selector.element)]
         # A running element is drawn in the margins, where the engine itself knows the page.
         is_running = any(self.cascade.is_running(element) for node in nodes for element in lineage(node))
         tokens = css.significant(declaration.value)

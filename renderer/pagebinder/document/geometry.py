@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser
 
-from pagebinder.document import css
+from pagebinder.document import css, page_rules
 from pagebinder.document.conditions import Medium, pixels
 from pagebinder.document.css import PageRule, Sheet, Token
 from pagebinder.document.stylesheets import SheetReader
@@ -61,12 +61,12 @@ def impose(sheets: list[Sheet], page: Page) -> list[Sheet]:
     return sheets
 
 
-def measure(sheets: list[Sheet], medium: Medium, name: str = "") -> Geometry:
+def measure(sheets: list[Sheet], medium: Medium, selector: str = "") -> Geometry:
     """Of sheets that went through `impose`."""
-    rules = [
-        rule for sheet in sheets for rule in css.walk(sheet, medium.applies) if isinstance(rule, PageRule)
+    rules = page_rules.applying(sheets, medium)
+    declarations = [
+        d for wanted in ("", selector) for r in rules if r.selector == wanted for d in r.declarations
     ]
-    declarations = [d for wanted in ("", name) for r in rules if r.selector == wanted for d in r.declarations]
     size = [0.0, 0.0]
     margins = dict.fromkeys(_SIDES, 0.0)
     for declaration in sorted(declarations, key=lambda d: d.important):
@@ -79,6 +79,11 @@ def measure(sheets: list[Sheet], medium: Medium, name: str = "") -> Geometry:
         elif declaration.name in _SIDES and lengths:
             margins[declaration.name] = lengths[0]
     return Geometry(size[0], size[1], tuple(margins.values()))
+
+
+def has_mixed_widths(sheets: list[Sheet], medium: Medium) -> bool:
+    selectors = {rule.selector for rule in page_rules.applying(sheets, medium)}
+    return len({round(measure(sheets, medium, selector).area[0], 2) for selector in selectors}) > 1
 
 
 def printable_size(

@@ -6,6 +6,7 @@ from selectolax.lexbor import LexborHTMLParser
 from pagebinder.document import css, page_rules, selectors
 from pagebinder.document.css import PageRule, Rule, StyleRule
 from pagebinder.document.markup import detached, start_tag
+from pagebinder.document.matching import Matcher
 from pagebinder.document.prepare import Document
 from pagebinder.source.markup import doctype
 
@@ -50,16 +51,14 @@ def margin_source(document: Document) -> MarginSource | None:
         )
         for node in tree.css("[data-pb-running]")
     }
-    empty = LexborHTMLParser(root_tag + body_tag)
+    empty = Matcher(LexborHTMLParser(root_tag + body_tag))
 
     def is_needed(rule: Rule) -> bool:
         if not isinstance(rule, StyleRule):
             return not isinstance(rule, PageRule)
         # Margin boxes inherit from the root element, and from nothing else.
         parsed = filter(None, map(selectors.parse, rule.selectors))
-        return bool(running) or any(
-            node.tag == "html" for s in parsed for node in selectors.select(empty, s.element)
-        )
+        return bool(running) or any(node.tag == "html" for s in parsed for node in empty.select(s.element))
 
     sheets = [css.join(css.filtered(sheet, is_needed)) for sheet in document.sheets]
     return MarginSource(doctype(tree), root_tag, body_tag, [sheet for sheet in sheets if sheet], running)

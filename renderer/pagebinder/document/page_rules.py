@@ -8,6 +8,7 @@ from tinycss2.nth import parse_nth
 from pagebinder.document import css
 from pagebinder.document.conditions import Medium
 from pagebinder.document.css import Declaration, Group, PageRule, Rule, Sheet
+from pagebinder.document.matching import is_nth
 
 _AREAS = ("footnote", "note-area")
 _COUNTING = ("counter-reset", "counter-increment", "counter-set")
@@ -42,8 +43,7 @@ class PageSelector:
         if self.nth is None:
             return True
         step, offset, group = self.nth
-        distance = (page.number_in_group if group else page.number) - offset
-        is_on_step = distance * step >= 0 and distance % step == 0 if step else distance == 0
+        is_on_step = is_nth(page.number_in_group if group else page.number, step, offset)
         return is_on_step and (not group or (group == page.name and page.number_in_group > 0))
 
 
@@ -92,6 +92,11 @@ def applying(sheets: list[Sheet], medium: Medium) -> list[PageRule]:
     return [
         rule for sheet in sheets for rule in css.walk(sheet, medium.applies) if isinstance(rule, PageRule)
     ]
+
+
+def has_page_image(sheets: list[Sheet], medium: Medium) -> bool:
+    declarations = (d for rule in applying(sheets, medium) for d in rule.declarations)
+    return any(d.name.startswith("background") and any(map(css.is_image, d.value)) for d in declarations)
 
 
 def margin_boxes(rule: PageRule) -> list[tuple[str, list[Declaration]]]:

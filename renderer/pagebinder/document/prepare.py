@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 from urllib.parse import unquote, urldefrag
 
 from selectolax.lexbor import LexborHTMLParser
@@ -35,6 +36,10 @@ class Document:
     counter_styles: str
     warnings: list[Problem]
 
+    @cached_property
+    def has_mixed_widths(self) -> bool:
+        return geometry.has_mixed_widths(self.sheets, self.medium)
+
 
 def prepare(bundle: Bundle, spec: ConversionSpec, today: date) -> Document:
     tree = bundle.tree
@@ -51,6 +56,9 @@ def prepare(bundle: Bundle, spec: ConversionSpec, today: date) -> Document:
     sheets = geometry.impose([page_rules.normalise(sheet, medium) for sheet in sheets], spec.page)
     page = geometry.measure(sheets, medium)
     medium = geometry.medium_for(bundle.engine, spec, page)
+    if bundle.engine == "Chromium" and page_rules.has_page_image(sheets, medium):
+        # Chromium fits a page's background to the root element, which would be as tall as all the pages.
+        sheets = [*reader.read_text("html{height:100%}"), *sheets]
     warnings = [problem for groups, problem in reader.missing if all(map(medium.applies, groups))]
 
     anchors = Anchors(tree)

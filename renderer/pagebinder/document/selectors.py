@@ -1,18 +1,19 @@
-"""Matches selectors against the whole document, and pins those whose answer a cut would change."""
+"""Reads selectors, and pins those whose answer a cut would change."""
 
 from collections.abc import Iterable
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 
 from cssselect2 import parser
-from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
+from selectolax.lexbor import LexborHTMLParser
 
 from pagebinder.document import css
 from pagebinder.document.css import Sheet, StyleRule, Token
+from pagebinder.document.matching import Matcher
 
 _LEGACY_PSEUDO_ELEMENTS = {"before", "after", "first-line", "first-letter"}
-# States that nothing on paper is in, and that lexbor cannot parse.
-_NEVER = {"target", "visited", "focus-visible", "focus-within", "autofill", "user-invalid", "user-valid"}
 _STRUCTURAL = ("first-", "last-", "only-", "nth-", "has", "empty")
 # No cut falls inside a row, so its cells keep their neighbours.
 _NEVER_CUT_APART = ("td", "th")
@@ -38,23 +39,16 @@ def parse(text: str) -> Selector | None:
     return Selector(css.text_of(element), css.text_of(pseudo).lstrip(":").lower(), parsed.specificity)
 
 
-def select(tree: LexborHTMLParser, selector: str) -> list[LexborNode]:
-    try:
-        return tree.css(_for_lexbor(css.tokens_of(selector)))
-    except SelectolaxError:
-        return []
-
-
 def pin_structure(tree: LexborHTMLParser, sheets: Iterable[Sheet]) -> None:
     """Replaces `:nth-child`, `+` and their kin by attributes on the elements that they match."""
     attributes: dict[str, str] = {}
-    for sheet in sheets:
-        for rule in css.walk(sheet):
+    with closing(Matcher(tree)) as matcher:
+        for rule in css.walk(rule for sheet in sheets for rule in sheet):
             if isinstance(rule, StyleRule):
-                rule.selectors = [_pinned(tree, selector, attributes) for selector in rule.selectors]
+                rule.selectors = [_pinned(matcher, selector, attributes) for selector in rule.selectors]
 
 
-def _pinned(tree: LexborHTMLParser, selector: str, attributes: dict[str, str]) -> str:
+def _pinned(matcher: Matcher, selector: str, attributes: dict[str, str]) -> str:
     tokens = css.tokens_of(selector)
     end, tag = _structural_prefix(_split_pseudo_element(tokens)[0])
     prefix = css.text_of(tokens[:end])
@@ -62,7 +56,7 @@ def _pinned(tree: LexborHTMLParser, selector: str, attributes: dict[str, str]) -
         return selector
     if prefix not in attributes:
         attributes[prefix] = f"data-pb-s{len(attributes)}"
-        for node in select(tree, prefix):
+        for node in matcher.select(prefix):
             node.attrs[attributes[prefix]] = ""
     ids, classes, types = parsed.specificity
     test = f"[{attributes[prefix]}]"
@@ -110,22 +104,7 @@ def _is_combinator(token: Token) -> bool:
 
 
 def _split_pseudo_element(tokens: list[Token]) -> tuple[list[Token], list[Token]]:
-    for index, (token, following) in enumerate(zip(tokens, tokens[1:], strict=False)):
+    for index, (token, following) in enumerate(pairwise(tokens)):
         if token == ":" and (following == ":" or _LEGACY_PSEUDO_ELEMENTS & {*css.keywords([following])}):
             return tokens[:index], tokens[index:]
     return tokens, []
-
-
-def _for_lexbor(tokens: list[Token]) -> str:
-    parts = []
-    for before, token in zip([None, *tokens], tokens, strict=False):
-        if before == ":" and css.is_call(token, "lang", "dir") and (values := css.arguments(token)):
-            test = f"[{token.lower_name}|={values[0].serialize()} i]"
-            parts.append(f"is({test},{test} *)")
-        elif before == ":" and _NEVER & {*css.keywords([token])}:
-            parts.append("not(*)")
-        elif css.is_call(token, "is", "not", "where", "has"):
-            parts.append(f"{token.lower_name}({_for_lexbor(token.arguments)})")
-        else:
-            parts.append(token.serialize())
-    return "".join(parts)

@@ -109,5 +109,5 @@ def unreadable_image(address: str) -> Notice:
 
 
 def same_scale(one: float, other: float) -> bool:
-    # A strut is exact to 1/64 px.
-    return abs(one - other) < 1.2e-5
+    """A strut is exact to 1/64 px of the first page's width. The least shrinking already widens a page."""
+    return abs(one - other) < 7e-5 and (one == 1) == (other == 1)

@@ -154,7 +154,7 @@ async ({ scale, probe, probeSize, strutExtra, isAudition }) => {
   if (scale < 1) {
     add(root, "pb-strut", {
       style: `${reset};position:absolute!important;${startsLeft ? "right" : "left"}:0!important;` +
-        `height:1px!important;width:calc(${100 / scale}% + ${strutExtra / scale + 0.008}px)!important`,
+        `height:1px!important;width:calc(${100 / scale}% + ${strutExtra / scale + 0.002}px)!important`,
     });
   }
   return JSON.stringify({

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from pypdf import PdfReader
 
-from pagebinder.engines.base import Assignment, Heading, Layout, Page, Spot, same_scale
+from pagebinder.engines.base import Assignment, Heading, Layout, Page, Spot
 
 PROBE = "http://probe.pagebinder.invalid/"
 PROBE_PIXELS = 48
@@ -65,7 +65,7 @@ def read(pdf: bytes, found: Any) -> tuple[Layout, list[str]]:
         marks,
         found["startsLeft"],
         guesses_rows=True,
-        scale=1 if same_scale(scale, 1) else scale,
+        scale=1 if scale > 1 - 2e-6 else scale,
         wider_rows=sorted({*found["wider"]}),
     )
     return layout, _missing_letters(sheets, found["letters"])

@@ -96,11 +96,11 @@ class _Listener(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         message = str(record.msg)
         subject = str(record.args[0]) if isinstance(record.args, tuple) and record.args else ""
+        is_known = subject in self._fetcher.refused
         if message.startswith(".notdef glyph"):
             self._notices.append(glyph_missing(subject))
-        elif message.startswith(("Failed to load image", "Failed to render SVG")):
-            if subject not in self._fetcher.refused:
-                self._notices.append(unreadable_image(urls.shown(subject)))
+        elif message.startswith(("Failed to load image", "Failed to render SVG")) and not is_known:
+            self._notices.append(unreadable_image(urls.shown(subject)))
 
 
 def _serve(pipe: Connection, html: str, options: Options, assets: Assets) -> None:

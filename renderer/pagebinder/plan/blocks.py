@@ -42,6 +42,7 @@ class Surveyor:
     """With `enters_obstacles` it lists the blocks inside them as well, though not as places to cut."""
 
     def __init__(self, document: Document, *, enters_obstacles: bool) -> None:
+        self._document = document
         self._cascade = document.cascade
         self._counters = document.counters
         self._estimator = Estimator(document)
@@ -57,7 +58,7 @@ class Surveyor:
         container = self._add_container(body, self._add_container(root, -1))
         found.blocks.append(Block(container, can_cut=False))
         found.block_nodes.append(None)
-        reasons = [f"{describe(node)} {r}" for node in (root, body) if (r := obstacle(node, self._cascade))]
+        reasons = [f"{describe(node)} {r}" for node in (root, body) if (r := obstacle(node, self._document))]
         found.first_block[root.mem_id] = 0
         self._children(
             body, container, self._page_name(body, self._page_name(root, "")), "".join(reasons[:1])
@@ -86,14 +87,15 @@ class Surveyor:
             return
         if cascade.style(node) and cascade.is_out_of_flow(node):
             found.blocks[-1].pages += self._estimator.of_leaf(node)
-            self._note(f"{describe(node)} {obstacle(node, cascade)}")
+            if self._has_blocks(node):
+                self._note(f"{describe(node)} {obstacle(node, self._document)}")
             return
         is_block = display in _BLOCK_LEVEL
         if is_block:
             page_name = self._page_name(node, page_name)
             self._add_block(node, container, page_name, barred)
         has_blocks = self._has_blocks(node)
-        reason = f"{describe(node)} {why}" if has_blocks and (why := obstacle(node, cascade)) else ""
+        reason = f"{describe(node)} {why}" if has_blocks and (why := obstacle(node, self._document)) else ""
         if not has_blocks or (reason and not (self._enters_obstacles and node.tag not in ("table", "svg"))):
             found.blocks[-1].pages += self._estimator.of_leaf(node) if is_block else self._inline(node)
             self._note(reason)

@@ -1,5 +1,6 @@
 """Chooses the forced breaks at which one chunk ends and the next begins."""
 
+from itertools import pairwise
 from zlib import crc32
 
 from pagebinder.plan.flow import RESTART, Flow, placeholders
@@ -27,7 +28,7 @@ def choose_boundaries(flow: Flow, limit: float) -> list[int]:
     fixed = {index for index in breaks if flow.blocks[index].forced == RESTART}
     fixed |= _around_contents(flow, breaks)
     chosen = [0, *sorted(fixed), flow.end]
-    pending = [(a, b, [i for i in breaks if a < i < b]) for a, b in zip(chosen, chosen[1:], strict=False)]
+    pending = [(a, b, [i for i in breaks if a < i < b]) for a, b in pairwise(chosen)]
     while pending:
         first, end, inside = pending.pop()
         if not inside or weights[end] - weights[first] <= limit:
@@ -48,7 +49,7 @@ def _around_contents(flow: Flow, breaks: list[int]) -> set[int]:
     """A section made of page references is rendered twice, so it is kept apart from the rest."""
     edges = [0, *breaks, flow.end]
     found: set[int] = set()
-    for first, end in zip(edges, edges[1:], strict=False):
+    for first, end in pairwise(edges):
         if 2 * sum(bool(placeholders(block.html)) for block in flow.blocks[first:end]) >= end - first:
             found ^= {first, end}
     return found - {0, flow.end}

@@ -1,6 +1,8 @@
 """Turns a prepared document into a flow of blocks."""
 
+from collections import Counter
 from dataclasses import dataclass, field
+from itertools import pairwise
 from math import ceil
 
 from selectolax.lexbor import LexborNode
@@ -25,6 +27,7 @@ from pagebinder.source.markup import doctype
 from pagebinder.spec.layout import Chunking
 
 _SEPARATOR = f"{BRACKET}|{BRACKET}"
+_NO_BLOCKS = "it has no block element that a page could start at"
 
 
 @dataclass
@@ -86,6 +89,7 @@ def cut_flow(document: Document, found: Survey, chunking: Chunking, window: floa
     for table, rows in found.rows.items():
         found.containers[table].carried = carried.table_fixtures(found.container_nodes[table], found)
         found.containers[table].is_sampled = len(rows) > witnesses.ALL_ROWS
+        found.containers[table].counts_rows = len({found.blocks[index].counters for index in rows}) > 1
         guesses[table] = witnesses.candidates({index: _rows_of(found, index) for index in rows})
 
     needs_side = _needs_side(document)
@@ -173,10 +177,12 @@ def _uncut_stretches(flow: Flow, found: Survey, window: float) -> list[str]:
     weights = flow.running_weights()
     cuts = [0, *(index for index, block in enumerate(flow.blocks) if block.can_cut)]
     notes = []
-    for first, end in zip(cuts, cuts[1:], strict=False):
+    for first, end in pairwise(cuts):
         if weights[end] - weights[first] > window:
-            reasons = (found.obstacles[index] for index in range(first, end) if index in found.obstacles)
-            notes.append(kept_whole(next(reasons, "it has no block element that a page could start at")))
+            reasons: Counter[str] = Counter()
+            for index in range(first, end):
+                reasons[found.obstacles.get(index, _NO_BLOCKS)] += round(1000 * flow.blocks[index].weight)
+            notes.append(kept_whole(reasons.most_common(1)[0][0]))
     return list(dict.fromkeys(notes))
 
 

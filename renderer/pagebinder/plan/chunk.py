@@ -185,7 +185,8 @@ class ChunkRenderer:
             window.notices, self._writing = draft.finish(), None
 
     def _learn(self, window: Window) -> None:
-        self._scale = min(self._scale, window.scale)
+        if not same_scale(self._scale, window.scale):
+            self._scale = min(self._scale, window.scale)
         weight = self._weights[window.end] - self._weights[window.start]
         size = self._wanted * weight / len(window.pages)
         if weight and (self._task.sizing.is_chosen or size < self._wanted):

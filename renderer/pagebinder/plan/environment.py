@@ -1,19 +1,39 @@
-"""A fingerprint of what pages depend on besides their HTML, so that a stored chunk is reused only if right."""
+"""A fingerprint of what pages depend on besides their HTML, so that no outdated chunk is reused."""
 
 import hashlib
 import shutil
 import subprocess
+from collections import Counter
 from importlib.metadata import version
 from pathlib import Path
 
 import pagebinder
+from pagebinder.browser import find_browser
+from pagebinder.document.prepare import Document
+from pagebinder.source import urls
 from pagebinder.source.assets import Assets
 from pagebinder.spec import EngineName
 
 
-def fingerprint(engine: EngineName, assets: Assets) -> str:
+def stamp_images(document: Document, assets: Assets) -> set[str]:
+    """Writes its image's hash on each `img`, so that a changed one outdates only the chunks that show it.
+
+    Gives the assets that are accounted for in this way, since nothing else refers to them.
+    """
+    uses: Counter[str] = Counter()
+    for image in document.tree.css('img[src]:not([src^="data:"])'):
+        key = urls.key(urls.resolve(document.base_url, image.attrs["src"] or ""))
+        if asset := assets.found.get(key):
+            image.attrs["data-pb-digest"] = asset.digest[:32]
+            uses[key] += 1
+    return {key for key, count in uses.items() if count == assets.uses[key]}
+
+
+def fingerprint(engine: EngineName, assets: Assets, stamped: set[str]) -> str:
     parts = [_engine_version(engine), _fonts()]
-    parts += sorted(f"{url} {asset.media_type} {asset.digest}" for url, asset in assets.found.items())
+    parts += sorted(
+        f"{url} {a.media_type} {a.digest}" for url, a in assets.found.items() if url not in stamped
+    )
     parts += sorted(f"{url} {problem.message}" for url, problem in assets.failed.items())
     digest = hashlib.sha256("\n".join(parts).encode(errors="replace"))
     for path in sorted(Path(pagebinder.__file__).parent.rglob("*.*")):
@@ -23,11 +43,7 @@ def fingerprint(engine: EngineName, assets: Assets) -> str:
 
 
 def _engine_version(engine: EngineName) -> str:
-    if engine == "WeasyPrint":
-        return version("weasyprint")
-    from pagebinder.browser import find_browser
-
-    return _output(find_browser(), "--version")
+    return version("weasyprint") if engine == "WeasyPrint" else _output(find_browser(), "--version")
 
 
 def _fonts() -> str:

@@ -53,6 +53,8 @@ class Container(Struct, array_like=True):
     carried: list[Carried] = []
     # A table whose witness rows are a guess, which each window must confirm.
     is_sampled: bool = False
+    # A table whose rows change a counter.
+    counts_rows: bool = False
 
 
 class Flow(Struct):
@@ -110,6 +112,18 @@ class Flow(Struct):
         is_inside = block.parent != before.parent and before.parent in self.chain(block.parent)
         return not (before.forced and is_inside and not before.pages)
 
+    def counting_style(self, index: int) -> str:
+        """For an element put just before this block: it brings all counters to their values there."""
+        block = self.blocks[index]
+        own = made_at(block, len(self.chain(block.parent)))
+        return f"counter-reset:{own};counter-increment:none;counter-set:{counter_values(block.counters)}"
+
+    def counting_row(self, index: int) -> str:
+        """An empty row with the `counting_style`."""
+        if not self.containers[self.table_at(index) or 0].counts_rows:
+            return ""
+        return f"{start_tag('tr', {}, self.counting_style(index))}</tr>"
+
     def running_weights(self) -> list[float]:
         return list(accumulate((block.weight for block in self.blocks), initial=0))
 
@@ -147,10 +161,13 @@ class Flow(Struct):
     def _witness(self, index: int) -> Carried:
         block = self.blocks[index]
         section = self.containers[block.parent]
-        counters = f"counter-set:{counter_values(block.counters)}"
         row = with_attributes(block.html.partition(ROW_END)[0], " data-pb-witness")
-        html = f"{start_tag(section.tag, section.attributes, counters)}{row}</{section.tag}>"
+        html = f"{start_tag(section.tag, section.attributes)}{self.counting_row(index)}{row}</{section.tag}>"
         return Carried(index, html, is_witness=True)
+
+
+def made_at(block: Block, *depths: int) -> str:
+    return counter_values(tuple(counter for counter in block.counters if counter[1] in depths))
 
 
 def with_attributes(html: str, attributes: str) -> str:

@@ -5,6 +5,7 @@ from selectolax.lexbor import LexborNode
 from pagebinder.document import css
 from pagebinder.document.cascade import Cascade, lineage
 from pagebinder.document.conditions import pixels
+from pagebinder.document.prepare import Document
 
 _FLOWING = {"block", "list-item", "flow-root", "inline", "contents", "block flow", "block flow-root"}
 _TABLE_PARTS = {
@@ -17,8 +18,9 @@ _TABLE_PARTS = {
 _OPAQUE_TAGS = {"svg", "math", "select", "button", "fieldset", "object", "video", "canvas", "marquee"}
 
 
-def obstacle(node: LexborNode, cascade: Cascade) -> str:
+def obstacle(node: LexborNode, document: Document) -> str:
     """Why a window cannot start inside it, or nothing."""
+    cascade = document.cascade
     if node.tag == "table":
         if reason := _irregular_table(node, cascade):
             return reason
@@ -41,8 +43,11 @@ def obstacle(node: LexborNode, cascade: Cascade) -> str:
         return "has a fixed height"
     if any(css.is_call(token, "content") for token in style.get("string-set", [])):
         return "sets a running string from its whole text"
-    if cascade.engine == "Chromium" and any(map(_is_image, style.get("background-image", []))):
+    if cascade.engine == "Chromium" and any(map(css.is_image, style.get("background-image", []))):
         return "has a background image that runs across its pages"
+    clips = cascade.word(node, "overflow", "visible") != "visible" and node.tag not in ("html", "body")
+    if cascade.engine == "Chromium" and clips and document.has_mixed_widths:
+        return "hides its overflow, and the pages differ in width"
     return ""
 
 
@@ -60,11 +65,6 @@ def describe(node: LexborNode) -> str:
     classes = (node.attrs.get("class") or "").split()
     name = f"#{node.id}" if node.id else f".{classes[0]}" if classes else ""
     return f"<{node.tag}{name[:60]}>"
-
-
-def _is_image(token: css.Token) -> bool:
-    is_function = token.type == "function" and token.lower_name.endswith(("url", "gradient", "image-set"))
-    return bool(is_function or token.type == "url")
 
 
 def _is_shadow_host(node: LexborNode) -> bool:

@@ -8,7 +8,7 @@ from pagebinder.engines.base import Options
 from pagebinder.errors import Reason
 from pagebinder.plan import build
 from pagebinder.plan.boundaries import choose_boundaries, chunk_limit
-from pagebinder.plan.environment import fingerprint
+from pagebinder.plan.environment import fingerprint, stamp_images
 from pagebinder.plan.plan import Plan
 from pagebinder.plan.task import Sizing
 from pagebinder.source.bundle import Bundle
@@ -31,6 +31,9 @@ def make_plan(bundle: Bundle, spec: ConversionSpec, today: date) -> tuple[Plan, 
     is_long = chunking.enabled and weight > sizing.window * (1 if sizing.is_chosen else _WORTH_CUTTING)
     obstacle = bundle.whole_because or build.page_obstacle(document) if is_long else ""
     is_whole = not is_long or bool(obstacle)
+    environment = (
+        "" if is_whole else fingerprint(bundle.engine, bundle.assets, stamp_images(document, bundle.assets))
+    )
     built = (
         build.whole_flow(document) if is_whole else build.cut_flow(document, survey, chunking, sizing.window)
     )
@@ -39,7 +42,7 @@ def make_plan(bundle: Bundle, spec: ConversionSpec, today: date) -> tuple[Plan, 
     plan = Plan(
         options=_options(document, bundle, spec),
         sizing=sizing,
-        environment="" if is_whole else fingerprint(bundle.engine, bundle.assets),
+        environment=environment,
         flow=built.flow,
         is_whole=is_whole,
         boundaries=choose_boundaries(built.flow, limit),

@@ -95,8 +95,10 @@ class Scheduler:
                 schedule.missed_stops.append(order.stop)
             for window in placed:
                 self._starting_at[window.start].insert(0, window)
-                if not same_scale(window.window.scale, schedule.scale):
-                    schedule.scale = min(schedule.scale, window.window.scale)
+                if window.window.scale < schedule.scale and not same_scale(
+                    window.window.scale, schedule.scale
+                ):
+                    schedule.scale = window.window.scale
                 for row in window.window.wider_rows:
                     if (table := self._flow.table_at(offset + row)) is not None:
                         schedule.witnesses[table] = sorted({*schedule.witnesses[table], offset + row})

@@ -3,16 +3,17 @@
 from collections.abc import Container as Membership
 from collections.abc import Iterator
 
-from pagebinder.document.markup import INERT_CSS, counter_values, filler, forced, start_tag
-from pagebinder.plan.flow import BODY, RESTART, Block, Carried, Flow, with_attributes
+from pagebinder.document.markup import INERT_CSS, filler, forced, start_tag
+from pagebinder.plan.flow import BODY, RESTART, Carried, Flow, made_at, with_attributes
 
 _NO_COUNTING = forced("counter-reset:none;counter-increment:none;counter-set:none")
 _NEW_PAGE = "break-before:page;height:1px"
 # What has been counted before the cut must not be counted again.
 _WINDOW_CSS = (
     f"{INERT_CSS}"
-    f"[data-pb-open]::before,caption[data-pb-copy],caption[data-pb-copy]::before{{{_NO_COUNTING}}}"
-    "[data-pb-open=fresh]::before,[data-pb-open=fresh]::marker{content:none!important}"
+    "[data-pb-open]::before,[data-pb-copy],[data-pb-copy]::before,[data-pb-copy] *,[data-pb-copy] ::before"
+    f"{{{_NO_COUNTING}}}"
+    "[data-pb-open=fresh]::before,[data-pb-open]::marker{content:none!important}"
     "tr[data-pb-start]{break-before:page!important}"
 )
 
@@ -66,7 +67,7 @@ def _lead_in(flow: Flow, first: int, start: int, content: str, extra_page: bool)
         container = flow.containers[number]
         # A restart has no filler to hold the innermost counters: it would be a flex or grid item.
         depths = (depth, depth + 1) if is_restart and number == block.parent else (depth,)
-        style = f"counter-reset:{_made_at(block, depths)};counter-set:none;counter-increment:"
+        style = f"counter-reset:{made_at(block, *depths)};counter-set:none;counter-increment:"
         style += "list-item 0" if container.tag == "li" else "none"
         attributes = {**container.attributes, "data-pb-open": "fresh" if is_restart else ""}
         yield start_tag(container.tag, attributes, style)
@@ -79,13 +80,12 @@ def _lead_in(flow: Flow, first: int, start: int, content: str, extra_page: bool)
         )
         if number == BODY and is_restart:
             yield _page_filler(flow.first_page_name, "break-after:page")
-    counters = f"counter-reset:{_made_at(block, (len(chain),))};counter-set:{counter_values(block.counters)}"
     if block.is_row:
-        yield f"{start_tag('tr', {}, f'{counters};counter-increment:none')}</tr>" if block.counters else ""
+        yield flow.counting_row(first)
     elif not is_restart:
         # The engine makes an unforced break itself, and so trims margins exactly as in the whole.
         push = "break-after:page" if block.forced else "margin-bottom:100000px"
-        yield _page_filler(block.page_name, f"{counters};{push}")
+        yield _page_filler(block.page_name, f"{flow.counting_style(first)};{push}")
 
 
 def _lead_out(flow: Flow, end: int, content: str) -> Iterator[str]:
@@ -107,10 +107,6 @@ def _lead_out(flow: Flow, end: int, content: str) -> Iterator[str]:
 
 def _page_filler(page_name: str, style: str) -> str:
     return filler(f"height:1px;page:{page_name or 'auto'};{style}", attributes={"data-pb-page": ""})
-
-
-def _made_at(block: Block, depths: tuple[int, ...]) -> str:
-    return counter_values(tuple(counter for counter in block.counters if counter[1] in depths))
 
 
 def _needs(content: str, item: Carried) -> bool:

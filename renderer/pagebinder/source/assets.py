@@ -3,6 +3,7 @@
 import hashlib
 import json
 import shutil
+from collections import Counter
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -28,6 +29,8 @@ class Assets:
         self.folder = folder
         self.found: dict[str, Asset] = {}
         self.failed: dict[str, Problem] = {}
+        # How many references lead to each. Not stored.
+        self.uses: Counter[str] = Counter()
 
     def add(self, url: str, content: bytes, media_type: str, final_url: str | None = None) -> Asset:
         asset = Asset(final_url or url, media_type, hashlib.sha256(content).hexdigest())

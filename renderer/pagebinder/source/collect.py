@@ -1,5 +1,6 @@
 """Loads all that a document refers to, and all that those files refer to, into `Assets`."""
 
+from collections import Counter
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from urllib.request import urlopen
@@ -72,7 +73,7 @@ class Collector:
 
     def _queue(self, found: Iterable[Reference], base: str) -> None:
         count = Budget(self._loader.settings.limits.asset_files, "the number of the document's assets")
-        for reference, kind in dict.fromkeys(found):
+        for (reference, kind), uses in Counter(found).items():
             reference = reference.strip()
             scheme = urls.scheme(reference) if ":" in reference[:32] else ""
             is_self_contained = scheme in ("about", "javascript") or (
@@ -81,7 +82,8 @@ class Collector:
             if not reference or reference[0] == "#" or is_self_contained or self._only not in (None, kind):
                 continue
             url = reference if scheme == "data" else urls.resolve(base, reference)
-            if (key := urls.key(url)) not in self._seen:
+            self._assets.uses[key := urls.key(url)] += uses
+            if key not in self._seen:
                 self._seen.add(key)
                 count.check(len(self._seen))
                 self._pending.append((url, kind, base))

@@ -151,3 +151,12 @@ def _undrawn_frames(bundle: Bundle) -> list[Problem]:
         )
         for name in dict.fromkeys(names)
     ]
+
+
+def _undrawn_shadow_trees(bundle: Bundle) -> list[Problem]:
+    message = "the document's shadow DOM is left out by WeasyPrint: set engine to Chromium"
+    return (
+        [Problem.of(Reason.ASSET_MISSING, message)]
+        if bundle.tree.css_first("template[shadowrootmode]")
+        else []
+    )

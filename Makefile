@@ -1,0 +1,30 @@
+# hack/setup puts uv here if the machine has none.
+export PATH := $(CURDIR)/.venv/bin:$(PATH):$(CURDIR)/build/uv/bin
+
+.PHONY: setup demo lint test test-local test-cluster bench
+
+setup:
+	hack/setup
+
+demo: setup
+	mkdir -p build
+	.venv/bin/python examples/handbook.py 30 > build/handbook.html
+	.venv/bin/pagebinder convert build/handbook.html -o build/handbook.pdf --toc --page-numbers \
+		--set 'header.left={title}' --set 'header.right={chapter}' --set header.skipFirstPage=true
+
+test: lint test-local test-cluster
+
+lint: setup
+	.venv/bin/ruff check
+	.venv/bin/ruff format --check
+	.venv/bin/mypy
+	.venv/bin/lint-imports
+
+test-local: setup
+	.venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist worksteal --ignore tests/cluster
+
+test-cluster: setup
+	.venv/bin/pytest tests/cluster
+
+bench: setup
+	.venv/bin/python -m benchmarks.speed $(ROWS)

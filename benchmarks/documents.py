@@ -1,0 +1,113 @@
+"""The documents that the benchmark converts. Each is written into a folder, with its assets."""
+
+import subprocess
+from pathlib import Path
+from random import Random
+
+from PIL import Image
+
+from examples import handbook
+
+PAGE = "@page { size: A4; margin: 20mm }"
+PAGED_MEDIA = """
+@page { @bottom-center { content: counter(page) " / " counter(pages) } @top-right { content: string(chapter) } }
+h1 { string-set: chapter content() }
+nav a { display: block } nav a::after { content: leader(".") target-counter(attr(href), page) }
+"""
+TABLE = """
+body { font: 9pt sans-serif } table { border-collapse: collapse; width: 100% }
+td, th { padding: 2px 6px; border-bottom: 1px solid #ccc; text-align: left } td.sum { text-align: right }
+tbody tr:nth-child(even) { background: #eef }
+"""
+
+
+def page(body: str, css: str = "", language: str = "en") -> str:
+    return f"<!doctype html><html lang={language}><meta charset=utf-8><style>{PAGE}{css}</style>{body}"
+
+
+def manual(chapters: int, *, has_contents: bool = False, grown: int = 0) -> str:
+    numbers = range(1, chapters + 1)
+    body = "".join(handbook.chapter(number, 14 * (number == grown)) for number in numbers)
+    if not has_contents:
+        return handbook.document(body, PAGE)
+    entries = "".join(f"<a href=#c{number}>{handbook.chapter_title(number)}</a>" for number in numbers)
+    return handbook.document(f"<nav>{entries}</nav>{body}", PAGE + PAGED_MEDIA)
+
+
+def table(rows: int, *, is_uneven: bool = False) -> str:
+    random = Random(rows)
+
+    def row(number: int) -> str:
+        task = f"{random.choice(handbook.ACTIONS)} {random.choice(handbook.PARTS)}"
+        if is_uneven and random.random() < 0.2:
+            task = handbook.sentence(random)
+        day = f"2026-{random.randint(1, 12):02}-{random.randint(1, 28):02}"
+        cells = "".join(f"<td>{text}</td>" for text in (number, day, random.choice(handbook.PLACES), task))
+        return f"<tr>{cells}<td class=sum>{random.uniform(1, 99_999):,.2f}</td></tr>\n"
+
+    head = "<thead><tr><th>No.<th>Date<th>Station<th>Task<th>Cost</thead>"
+    return page(f"<h1>Ledger</h1><table>{head}<tbody>{''.join(map(row, range(1, rows + 1)))}</table>", TABLE)
+
+
+def one_page() -> str:
+    return page(f"<h1>Notice</h1>{handbook.paragraph(Random(1))}")
+
+
+def real_manual(folder: Path) -> str:
+    """The Bash reference manual, from Debian's bash-doc."""
+    subprocess.run(["apt-get", "download", "-qq", "bash-doc"], cwd=folder, check=True, capture_output=True)
+    subprocess.run(["dpkg", "-x", next(folder.glob("*.deb")), folder], check=True)
+    html = next(folder.rglob("bashref.html")).read_text(encoding="utf-8")
+    return html.replace("</head>", f"<style>{PAGE}</style></head>")
+
+
+def photographs(folder: Path, count: int) -> str:
+    random = Random(count)
+    figures = []
+    for number in range(count):
+        noise = Image.frombytes("RGB", (120, 80), random.randbytes(120 * 80 * 3))
+        noise.resize((1200, 800), Image.Resampling.BICUBIC).save(folder / f"{number}.jpg")
+        heading = f"<h1>Set {number}</h1>" * (number % 20 == 0)
+        figures.append(f"{heading}<img src={number}.jpg>{handbook.paragraph(random)}")
+    return page("".join(figures), "img { display: block; width: 120mm } h1 { break-before: page }")
+
+
+def japanese(chapters: int) -> str:
+    random = Random(chapters)
+    # Kana, and the 2,965 kanji of JIS level 1, used as unevenly as in real text.
+    kanji = [bytes([0xB0 + n // 94, 0xA1 + n % 94]).decode("euc_jp") for n in range(2965)]
+    letters = [*map(chr, range(0x3042, 0x3094)), *kanji]
+    weights = [1 / (rank + 10) for rank in range(len(letters))]
+
+    def text(length: int) -> str:
+        return "".join(random.choices(letters, weights, k=length))
+
+    body = "".join(
+        f"<h1>第{number}章 {text(6)}</h1>" + "".join(f"<p>{text(200)}。</p>" for _ in range(50))
+        for number in range(1, chapters + 1)
+    )
+    return page(body, "h1 { break-before: page }", "ja")
+
+
+def many_links(chapters: int) -> str:
+    random = Random(chapters)
+
+    def entry(number: int, index: int) -> str:
+        targets = (f"{random.randint(1, chapters)}-{random.randrange(200)}" for _ in range(4))
+        links = ", ".join(f"<a href=#e{target}>{target}</a>" for target in targets)
+        return f"<p id=e{number}-{index}>{handbook.sentence(random)} {links}</p>"
+
+    body = "".join(
+        f"<h1>Index {number}</h1>" + "".join(entry(number, index) for index in range(200))
+        for number in range(1, chapters + 1)
+    )
+    return page(body, "h1 { break-before: page }")
+
+
+def scripted(rows: int) -> str:
+    script = f"""for (let n = 1; n <= {rows}; n++) {{
+        const row = document.querySelector("tbody").appendChild(document.createElement("tr"));
+        for (const text of [n, "item " + n * 7919 % 1000, n * 31 % 97, n * 13 % 9973]) row.insertCell().append(text);
+    }}"""
+    head = "<thead><tr><th>No.<th>Item<th>Count<th>Cost</thead>"
+    return page(f"<table>{head}<tbody></table><script>{script}</script>", TABLE)

@@ -1,0 +1,184 @@
+"""Builds documents at random from the features that must survive a cut."""
+
+from random import Random
+
+WORDS = (  # noqa: SIM905
+    "harbour lantern quietly measured a of the in ledger willow twelve copper under beyond mill it was "
+    "inventory northern signal to and whistle unmistakable paper gravel"
+).split()
+
+# Each is CSS, and may switch on markup of the same name below.
+STYLES = {
+    "counters": """
+        body { counter-reset: chapter figure } h1 { counter-increment: chapter; counter-reset: part }
+        h1::before { content: counter(chapter, upper-roman) ". " }
+        h2::before { counter-increment: part; content: counter(chapter) "." counter(part) " " }
+        section { counter-reset: para } section > p::before { counter-increment: para; content: counters(para, "-") " " }
+        caption::before { counter-increment: figure; content: "Table " counter(figure) ": " }
+        tbody tr { counter-increment: row } tbody td:first-child::before { content: counter(row) ") " }
+    """,
+    "structure": """
+        p:nth-child(3n) { color: #a00 } p + p { text-indent: 2em } h2 ~ ul { color: #060 }
+        p:first-child { font-weight: bold } p:last-of-type { font-style: italic } li:nth-last-child(odd) { color: #00a }
+        section:has(> dl) > h2 { text-decoration: underline } dd:not(:last-child) { margin-bottom: 6px }
+    """,
+    "boxes": """
+        section { border: 2px solid #88a; padding: 7px; margin: 11px 0; background: #f4f4ff }
+        .wrap { margin-left: 9px; border-left: 3px solid #ca8; padding-left: 5px }
+        .wrap::before { content: "opens"; display: block } .wrap::after { content: "closes"; display: block }
+    """,
+    "numbers": """@page { @bottom-center { content: counter(page) " of " counter(pages) } }""",
+    "sides": """
+        @page :left { margin-left: 9mm; margin-right: 19mm; @bottom-left { content: "L" counter(page) } }
+        @page :right { margin-left: 16mm; margin-right: 9mm; @bottom-right { content: "R" counter(page) } }
+        @page :first { margin-top: 35mm; @top-center { content: "first" } }
+        @page :blank { @top-center { content: "blank" } }
+    """,
+    "recto": "h1 { break-before: right }",
+    "chapters": "h1 { break-before: page }",
+    "front": """
+        .front { page: front } .opening { page: opening } .wide { page: wide }
+        @page front { @bottom-center { content: counter(page, lower-roman) } }
+        @page opening { counter-reset: page 1 }
+        @page wide { size: 148mm 105mm; @top-left { content: "wide " counter(page) } }
+    """,
+    "strings": """
+        h1 { string-set: chapter content() } h2 { string-set: part content(before) content() }
+        @page { @top-left { content: string(chapter); font-size: 7pt }
+                @top-right { content: string(part, last) "|" string(part, first-except); font-size: 7pt } }
+    """,
+    "running": """
+        .running { position: running(head); font-size: 7pt } .running::after { content: " " counter(page) "/" counter(pages) }
+        @page { @top-center { content: element(head) } }
+    """,
+    "footnotes": ".note { float: footnote; font-size: 7pt }",
+    "references": """
+        a.ref::after { content: " (" target-text(attr(href)) ", p. " target-counter(attr(href), page) ")" }
+    """,
+    "fixed": ".stamp { position: fixed; right: 0; bottom: 0; color: #c00 }",
+    "floats": ".side { float: right; width: 30%; margin: 0 0 4px 4px; background: #dfd }",
+    "obstacles": ".columns { columns: 2 } .grid { display: grid; grid-template-columns: 1fr 1fr } .keep { break-inside: avoid }",
+    "collapse": "table { border-collapse: collapse; width: 100% } td, th { border: 1px solid #555 } caption { caption-side: bottom }",
+    "svg": "",
+    "shrink": ".broad { width: 150mm; border-top: 1px solid }",
+    "quirks": "",
+    "tall": "html, body { min-height: 100% } main { position: relative; min-height: 100vh }",
+}
+BASE = """
+    @page { size: 105mm 148mm; margin: 12mm } body { font: 9pt/1.3 serif } h1 { font-size: 14pt } h2 { font-size: 11pt }
+    tbody tr:nth-child(even) { background: #ddd } td, th { padding: 1px 3px } td:last-child { text-align: right }
+"""
+SHAPES = ("prose", "list", "definitions", "bare", "table")
+
+
+class Author:
+    def __init__(self, seed, features, shapes=SHAPES):
+        self.random = Random(seed)
+        self.features = set(features)
+        self.shapes = shapes
+        self.headings = 0
+
+    def document(self, chapters=3):
+        body = "".join(self.chapter() for _ in range(chapters))
+        if "front" in self.features:
+            body = f"<div class=front>{self.prose(16)}</div><div class=opening>{self.prose(1)}</div>{body}"
+        body = (
+            self.only("svg", SVG_DEFINITIONS)
+            + f"<main>{body}{self.only('shrink', '<div class=broad></div>')}</main>"
+        )
+        stamp = self.only("fixed", "<div class=wrap><b class=stamp>DRAFT</b></div>")
+        body = stamp + body if self.random.random() < 0.5 else body + stamp
+        css = BASE + "".join(STYLES[name] for name in STYLES if name in self.features)
+        return f"{'' if 'quirks' in self.features else '<!doctype html>'}<meta charset=utf-8><style>{css}</style>{body}"
+
+    def only(self, feature, html):
+        return html if feature in self.features else ""
+
+    def sometimes(self, feature, chance, html):
+        return self.only(feature, html) if self.random.random() < chance else ""
+
+    def words(self, low, high):
+        return " ".join(self.random.choices(WORDS, k=self.random.randint(low, high)))
+
+    def heading(self, level):
+        self.headings += 1
+        return f"<h{level} id=h{self.headings}>{self.words(1, 2)} {self.headings}</h{level}>"
+
+    def chapter(self):
+        running = self.only("running", f"<div class=running>{self.words(1, 2)}</div>")
+        html = self.heading(1) + running + "".join(self.section(0) for _ in range(2))
+        html += self.sometimes("front", 0.4, f"<div class=wide>{self.prose(9)}</div>")
+        return f"<article>{html}</article>" if self.random.random() < 0.5 else html
+
+    def section(self, depth):
+        html = (
+            self.heading(2)
+            + self.prose(2)
+            + getattr(self, self.random.choice(self.shapes))(self.random.randint(6, 12))
+        )
+        html += self.sometimes(
+            "obstacles",
+            0.5,
+            f"<div class={self.random.choice(['columns', 'grid', 'keep'])}>{self.prose(4)}</div>",
+        )
+        if depth < 2 and self.random.random() < 0.3:
+            html += f"<div class=wrap>{self.section(depth + 1)}</div>"
+        return f"<section>{html}</section>"
+
+    def prose(self, count):
+        return "".join(self.paragraph() for _ in range(count))
+
+    def paragraph(self):
+        link = f"<a class=ref href=#h{self.random.randint(1, 9)}>see</a> " * (self.random.random() < 0.2)
+        note = self.sometimes("footnotes", 0.25, f"<span class=note>{self.words(3, 25)}</span>")
+        side = self.sometimes("floats", 0.12, f"<div class=side>{self.words(4, 30)}</div>")
+        picture = self.sometimes(
+            "svg", 0.2, '<svg width=30 height=12><use href="#shape" fill="url(#fade)"/></svg>'
+        )
+        return f"{side}<p>{self.words(3, 20)} {link}{picture}{self.words(1, 18)}{note}.</p>"
+
+    def list(self, count, depth=0):
+        tag, attributes = self.random.choice([("ol", ""), ("ol", "start=7"), ("ol", "reversed"), ("ul", "")])
+        items = []
+        for _ in range(count * (1 if depth else 3)):
+            value = " value=50" * (tag == "ol" and self.random.random() < 0.04)
+            inner = self.list(6, depth + 1) if depth < 2 and self.random.random() < 0.1 else ""
+            items.append(f"<li{value}>{self.words(2, 14)}{inner}</li>")
+        return f"<{tag} {attributes}>{''.join(items)}</{tag}>"
+
+    def definitions(self, count):
+        return f"<dl>{''.join(f'<dt>{self.words(1, 2)}</dt><dd>{self.prose(1)}</dd>' for _ in range(count))}</dl>"
+
+    def bare(self, count):
+        return "".join(
+            f"{self.words(2, 12)} <em>{self.words(1, 2)}</em>{self.paragraph()}" for _ in range(count)
+        )
+
+    def table(self, count):
+        sections = []
+        for _ in range(self.random.randint(1, 2)):
+            rows, spanned = [], 0
+            for number in range(count * 4):
+                first = "" if spanned else f"<td>{self.words(1, 1)}</td>"
+                spanned = max(0, spanned - 1)
+                if first and number < count * 4 - 3 and self.random.random() < 0.08:
+                    first, spanned = f"<td rowspan=3>{self.words(1, 2)}</td>", 2
+                rest = f"<td>{self.words(1, self.random.choice([2, 2, 2, 12]))}</td><td>{self.random.randint(1, 99999)}</td>"
+                rows.append(
+                    f"<tr>{first}{f'<td colspan=2>{self.words(1, 5)}</td>' if self.random.random() < 0.05 else rest}</tr>"
+                )
+            sections.append(f"<tbody>{''.join(rows)}</tbody>")
+        head = "<thead><tr><th>Name</th><th>Remark</th><th>Sum</th></tr></thead>"
+        foot = "<tfoot><tr><td colspan=2>Total</td><td>1</td></tr></tfoot>" * (self.random.random() < 0.6)
+        return f"<table><caption>{self.words(2, 3)}</caption>{head}{''.join(sections)}{foot}</table>"
+
+
+SVG_DEFINITIONS = """<svg width=0 height=0 style="position: absolute"><defs>
+    <linearGradient id=fade><stop stop-color="red"/><stop offset=1 stop-color="blue"/></linearGradient>
+    <rect id=shape width=30 height=12 /></defs></svg>"""
+
+
+def features_for(seed):
+    """Every fourth feature in turn, so that a few seeds cover them all, and some more by chance."""
+    random = Random(seed)
+    return [name for index, name in enumerate(STYLES) if index % 4 == seed % 4 or random.random() < 0.25]

@@ -1,0 +1,38 @@
+"""The central promise, on generated documents: cut small, they equal one render."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.cutting.documents import Author, features_for
+from tests.support.pdf import ENGINES, Pdf, convert, differences
+
+# For a longer search: PAGEBINDER_TEST_SEEDS=0:500
+SEEDS = range(*map(int, os.environ.get("PAGEBINDER_TEST_SEEDS", "0:8").split(":")))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_cut_document_equals_the_uncut_one(engine, seed, tmp_path):
+    html = Author(seed, features_for(seed)).document()
+    whole = convert(html, tmp_path, "--engine", engine, chunking__enabled=False)
+    cut = convert(html, tmp_path, "--engine", engine, chunking__pages=2)
+    assert differences(whole, cut) == {}
+    assert whole.status["cuts"] == 0
+    assert cut.status["cuts"] >= len(whole.words) // 8
+
+
+@pytest.mark.parametrize("seed", SEEDS[:4])
+def test_a_cut_document_equals_what_weasyprint_makes_alone(seed, tmp_path):
+    # WeasyPrint's own page references can be wrong, so they have a test of their own.
+    source = tmp_path / "document.html"
+    source.write_text(Author(seed, set(features_for(seed)) - {"references"}).document(), encoding="utf-8")
+    subprocess.run(
+        [sys.executable, "-m", "weasyprint", "-q", "-p", source, tmp_path / "peer.pdf"], check=True
+    )
+    peer, cut = Pdf(tmp_path / "peer.pdf"), convert(source, tmp_path, chunking__pages=3)
+    assert differences(peer, cut, navigation=False) == {}
+    assert [entry[:3] for entry in cut.outline] == [entry[:3] for entry in peer.outline]
+    assert cut.status["cuts"] > 0
