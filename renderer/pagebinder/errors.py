@@ -23,6 +23,7 @@ class Reason(StrEnum):
     DEADLINE_EXCEEDED = "DeadlineExceeded"
     STORAGE_UNAVAILABLE = "StorageUnavailable"
     OUTPUT_CONFLICT = "OutputConflict"
+    NOT_CONFORMANT = "NotConformant"
 
 
 class ConversionError(Exception):
