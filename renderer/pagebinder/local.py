@@ -34,7 +34,8 @@ class LocalRun:
         self._settings = settings
         self._workers = workers
         self._scratch = scratch
-        self._cache = cache
+        # Chunks are not encrypted.
+        self._cache = None if request.spec.pdf.encryption else cache
         self._on_progress = on_progress
         self._counts = self.status.chunks = ChunkCounts()
         self._chunks: dict[str, Path] = {}

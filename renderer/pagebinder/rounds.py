@@ -10,17 +10,17 @@ from pagebinder.assemble.numbering import Destination, Numbering
 from pagebinder.engines.base import Notice
 from pagebinder.errors import ConversionError
 from pagebinder.plan.build import kept_whole
-from pagebinder.plan.chunk import ChunkRenderer
-from pagebinder.plan.plan import Plan, load, save
+from pagebinder.plan.plan import Plan
 from pagebinder.plan.schedule import Order, Placed, Schedule, Scheduler, unsettled
-from pagebinder.plan.task import REPORT_FILE, Report, Task
-from pagebinder.source.assets import Assets
+from pagebinder.plan.storage import load, save
+from pagebinder.plan.task import REPORT_FILE, TASKS_FOLDER, Report
+from pagebinder.render import render
+from pagebinder.source.assets import ASSETS_FOLDER
 from pagebinder.status import MAX_LISTED, Problem
-from pagebinder.steps import MAX_ROUNDS, RESULT_FILE, Outcome
+from pagebinder.steps import MAX_ROUNDS, RESULT_FILE, Outcome, Secret
 from pagebinder.workers import Workers
 
 SCHEDULE_FILE = "schedule.json"
-TASKS_FOLDER = "tasks"
 # Chunks too small for a Job of their own, which the step rendered itself.
 OWN_CHUNKS_FOLDER = "chunks"
 # After this many rounds a number never gets narrower, so that a line cannot wrap and unwrap for ever.
@@ -28,18 +28,22 @@ _FREE_REFERENCE_ROUNDS = 6
 _FIGURE_SPACE = "\N{FIGURE SPACE}"
 
 
-def render_task(task: Path, assets: Path, out: Path, *, shrink: int = 0, overlaps: bool = False) -> None:
-    renderer = ChunkRenderer(load(task, Task), Assets.load(assets), out, shrink=shrink, overlaps=overlaps)
-    save(out / REPORT_FILE, renderer.render())
-
-
 class Round:
-    def __init__(self, plan: Plan, schedule: Schedule, assets: Path, out: Path, workers: Workers) -> None:
+    def __init__(
+        self,
+        plan: Plan,
+        schedule: Schedule,
+        planned: Path,
+        out: Path,
+        workers: Workers,
+        secrets: Mapping[str, Secret],
+    ) -> None:
         self._plan = plan
         self._schedule = schedule
-        self._assets = assets
+        self._planned = planned
         self._out = out
         self._workers = workers
+        self._secrets = secrets
         self._scheduler = Scheduler(plan.flow, schedule, plan.boundaries, plan.chunk_limit)
         self._weights = plan.flow.running_weights()
 
@@ -85,15 +89,18 @@ class Round:
         for key, folder in folders.items():
             if not folder.exists():
                 folder.mkdir()
-                task = self._out / TASKS_FOLDER / key
-                rendering.append(self._workers.submit(render_task, task, self._assets, folder))
+                rendering.append(
+                    self._workers.submit(
+                        render, key, plan=self._planned, ordered_by=self._out, out=folder, cores=1
+                    )
+                )
         for future in rendering:
             self._workers.result(future)
         self._learn(folders)
 
     def _learn(self, folders: Mapping[str, Path]) -> None:
         self._scheduler.learn(
-            {key: (path, load(path / REPORT_FILE, Report)) for key, path in folders.items()}
+            {key: (path, load(path / REPORT_FILE, TASKS_FOLDER, Report)) for key, path in folders.items()}
         )
 
     def _number(self, chain: list[Placed]) -> tuple[Numbering, dict[str, Destination]]:
@@ -122,8 +129,9 @@ class Round:
             numbering,
             places,
             references=self._schedule.references,
-            assets=self._assets,
+            assets=self._planned / ASSETS_FOLDER,
             workers=self._workers,
+            secrets=self._secrets,
             target=self._out / RESULT_FILE,
         )
         self._check(more)

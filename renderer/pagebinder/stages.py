@@ -8,13 +8,17 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
+from pagebinder.assemble.passwords import passwords
 from pagebinder.plan.audition import hold_auditions
-from pagebinder.plan.plan import PLAN_FILE, Plan, load, save
+from pagebinder.plan.plan import PLAN_FILE, Plan
 from pagebinder.plan.planner import make_plan
 from pagebinder.plan.schedule import Schedule
-from pagebinder.rounds import SCHEDULE_FILE, TASKS_FOLDER, Round, render_task
+from pagebinder.plan.storage import load, save
+from pagebinder.render import render as render
+from pagebinder.rounds import SCHEDULE_FILE, Round
 from pagebinder.settings import Settings
-from pagebinder.source.gather import ASSETS_FOLDER, gather
+from pagebinder.source.assets import ASSETS_FOLDER
+from pagebinder.source.gather import gather
 from pagebinder.steps import Outcome, Request, Secret
 from pagebinder.workers import Workers
 
@@ -30,6 +34,9 @@ def plan(
     workers: Workers | None = None,
     settings: Settings | None = None,
 ) -> Outcome:
+    if encryption := request.spec.pdf.encryption:
+        # Fails before any work is done.
+        passwords(encryption.secret_ref.name, request.secrets)
     is_shared = workers is not None
     with _working(workers, cores) as workers:
         bundle = gather(request, settings or Settings.from_environment(), out)
@@ -39,16 +46,13 @@ def plan(
         made, candidates = make_plan(bundle, request.spec, request.today)
         # The tree is the largest thing that this process ever holds.
         del bundle
-        gc.collect()
+        if not made.is_whole:
+            gc.collect()
         schedule = Schedule(hold_auditions(made, candidates, out / ASSETS_FOLDER, workers))
-        outcome = Round(made, schedule, out / ASSETS_FOLDER, out, workers).run({}, None)
+        outcome = Round(made, schedule, out, out, workers, request.secrets).run({}, None)
         if outcome.result is None:
             save(out / PLAN_FILE, made)
         return outcome
-
-
-def render(key: str, *, plan: Path, ordered_by: Path, out: Path, cores: int, shrink: int = 0) -> None:
-    render_task(ordered_by / TASKS_FOLDER / key, plan / ASSETS_FOLDER, out, shrink=shrink, overlaps=cores > 1)
 
 
 def merge(
@@ -64,7 +68,7 @@ def merge(
     with _working(workers, cores) as workers:
         made = load(plan / PLAN_FILE, Plan)
         schedule = load(previous / SCHEDULE_FILE, Schedule)
-        return Round(made, schedule, plan / ASSETS_FOLDER, out, workers).run(chunks, previous)
+        return Round(made, schedule, plan, out, workers, secrets).run(chunks, previous)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from pagebinder.source import markup
-from pagebinder.source.assets import LOCAL_ORIGIN
+from pagebinder.source.urls import LOCAL_ORIGIN
 from tests.source.helpers import GREEN, png, reaching, stored, text, zipped
 
 CZECH = "Příliš žluťoučký kůň úpěl ďábelské ódy"

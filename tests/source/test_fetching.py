@@ -8,7 +8,7 @@ import tracemalloc
 import pytest
 
 from pagebinder.settings import Settings
-from pagebinder.source.assets import LOCAL_ORIGIN
+from pagebinder.source.urls import LOCAL_ORIGIN
 from pagebinder.steps import Secret
 from tests.source.helpers import png, reaching, stored, text, zipped
 from tests.support.server import Reply, in_turn, redirect

@@ -8,9 +8,10 @@ from pagebinder.document import css
 from pagebinder.document.css import Declaration, PageRule, Token
 from pagebinder.document.margin_layer import MarginSource
 from pagebinder.document.markup import INERT_CSS, filler, forced, start_tag
-from pagebinder.document.numerals import numeral
 from pagebinder.engines.base import Assignment
 
+# Stands in for `pages`, which no rule may set.
+_TOTAL = "pb-pages"
 _CLEAR_PAGE = forced("background:none;border-color:transparent;marks:none")
 _CLEAR_ROOT = forced(
     "display:block;margin:0;padding:0;border:0;outline:0;box-shadow:none;background:none;width:auto;"
@@ -76,7 +77,7 @@ class _Filling:
         counting = ""
         if is_first or page.counters != _next(self._numbering.pages[index - 1].counters):
             values = " ".join(f"{name} {value}" for name, value in page.counters.items())
-            counting = f"counter-increment:page 0;counter-set:{values};"
+            counting = f"counter-increment:page 0;counter-set:{values} {_TOTAL} {len(self._numbering.pages)};"
         return f"{{{counting}{_CLEAR_PAGE}{self._filled[template]}}}"
 
     def with_values(self, text: str) -> str:
@@ -98,9 +99,7 @@ class _Filling:
             return css.quoted(self._string(name, modifier.lower()))
         if name != "pages":
             return None
-        return css.quoted(
-            numeral(len(self._numbering.pages), modifier or "decimal", self._numbering.counter_styles)
-        )
+        return f"counter({_TOTAL},{modifier or 'decimal'})"
 
     def _string(self, name: str, which: str) -> str:
         here = [assignment for assignment in self._assigned if assignment.name == name]

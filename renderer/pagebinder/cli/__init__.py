@@ -1,5 +1,6 @@
 """The `pagebinder` command."""
 
+import gc
 import os
 from enum import StrEnum
 from pathlib import Path
@@ -49,6 +50,9 @@ def convert(
         Path | None, typer.Option(exists=True, dir_okay=False, help="Applied after the document's own CSS.")
     ] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on any warning.")] = False,
+    encrypt: Annotated[
+        bool, typer.Option("--encrypt", help="Encrypt with the password in PAGEBINDER_USER_PASSWORD.")
+    ] = False,
     secret: Annotated[
         list[str] | None, typer.Option(metavar="NAME=DIR", help="Stands in for a Secret: a file per key.")
     ] = None,
@@ -86,6 +90,7 @@ def convert(
         page_numbers=page_numbers,
         css=css,
         strict=strict,
+        encrypt=encrypt,
         secrets=secret or [],
         fields=fields or [],
         cache=cache,
@@ -107,4 +112,9 @@ def _cores() -> int:
 
 
 def main() -> None:
-    app()
+    # Start-up is mostly imports, which the collector would slow down. So would a last collection.
+    gc.disable()
+    try:
+        app()
+    finally:
+        gc.freeze()

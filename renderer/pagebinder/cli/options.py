@@ -13,6 +13,7 @@ class Options:
     page_numbers: bool
     css: Path | None
     strict: bool
+    encrypt: bool
     secrets: list[str]
     fields: list[str]
     cache: Path | None

@@ -1,5 +1,6 @@
 """Turns the command line into the request that a PdfConversion would make."""
 
+import os
 import shutil
 import sys
 from datetime import date
@@ -9,6 +10,7 @@ from typing import Any
 from pydantic import ValidationError
 from typer import BadParameter
 
+from pagebinder.assemble.passwords import OWNER_KEY, USER_KEY
 from pagebinder.cli.options import Options
 from pagebinder.errors import ConversionError, Reason
 from pagebinder.source import urls
@@ -36,9 +38,21 @@ def build_request(options: Options, scratch: Path) -> Request:
     if spec.source.config_map_ref or spec.source.s3:
         message = "source.configMapRef and source.s3 need a cluster: give the file itself as INPUT"
         raise ConversionError(Reason.INVALID_SPEC, message)
-    return Request(
-        spec, date.today(), file, options.root or root, secrets=dict(map(_secret, options.secrets))
-    )
+    secrets = dict(map(_secret, options.secrets))
+    if spec.pdf.encryption and (name := spec.pdf.encryption.secret_ref.name) not in secrets:
+        secrets[name] = _passwords_from_environment(name)
+    return Request(spec, date.today(), file, options.root or root, secrets=secrets)
+
+
+def _passwords_from_environment(name: str) -> Secret:
+    user, owner = (os.environ.get(f"PAGEBINDER_{whose}_PASSWORD", "") for whose in ("USER", "OWNER"))
+    if not user:
+        message = (
+            "encryption needs a password: set PAGEBINDER_USER_PASSWORD, "
+            f"or give --secret {name}=DIR with the file DIR/{USER_KEY}"
+        )
+        raise ConversionError(Reason.REFERENCE_NOT_FOUND, message)
+    return Secret({USER_KEY: user, OWNER_KEY: owner})
 
 
 def _manifest_spec(path: Path) -> dict[str, Any]:
@@ -63,6 +77,8 @@ def _with_flags(fields: dict[str, Any], options: Options) -> dict[str, Any]:
         fields["pageNumbers"] = True
     if options.strict:
         fields["failOn"] = ["All"]
+    if options.encrypt:
+        _assign(fields, "pdf.encryption.secretRef.name", "passwords")
     if options.css:
         from tinycss2.bytes import decode_stylesheet_bytes
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pagebinder.document import css
 from pagebinder.document.css import Group, Token
-from pagebinder.spec import EngineName
+from pagebinder.engine_name import EngineName
 
 _PX_PER_UNIT = {
     "px": 1,

@@ -44,7 +44,7 @@ class Document:
 def prepare(bundle: Bundle, spec: ConversionSpec, today: date) -> Document:
     tree = bundle.tree
     base_url = urldefrag(bundle.base_url).url
-    title = _title(tree)
+    title = spec.pdf.metadata.title or _title(tree)
     margin_rules = furniture.margin_rules(spec, title, today)
 
     reader = SheetReader(bundle.assets, base_url)

@@ -1,9 +1,11 @@
 """WeasyPrint and Chromium behind one interface."""
 
 from functools import cache
+from pathlib import Path
 
-from pagebinder.engines.base import Engine
-from pagebinder.spec import EngineName
+from pagebinder.engine_name import EngineName
+from pagebinder.engines.base import Engine, Options
+from pagebinder.source.assets import Assets
 
 
 @cache
@@ -16,3 +18,8 @@ def open_engine(name: EngineName) -> Engine:
     from pagebinder.engines.weasyprint import WeasyPrint
 
     return WeasyPrint()
+
+
+def widest_rows(html: str, options: Options, assets: Path) -> list[int]:
+    """`Engine.widest_rows`, in a form that can be sent to a worker."""
+    return open_engine(options.engine).widest_rows(html, options, Assets.load(assets))

@@ -5,9 +5,9 @@ from typing import Protocol
 
 from msgspec import Struct
 
+from pagebinder.engine_name import EngineName
 from pagebinder.errors import Reason
 from pagebinder.source.assets import Assets
-from pagebinder.spec import EngineName
 
 # A reason and a message.
 Notice = tuple[Reason, str]

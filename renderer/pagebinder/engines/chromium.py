@@ -13,13 +13,12 @@ from typing import Any
 from playwright.sync_api import Browser, Error, Route, sync_playwright
 
 from pagebinder.browser import find_browser, launch
-from pagebinder.engines import chromium_pdf
+from pagebinder.engines import chromium_pdf, chromium_tags
 from pagebinder.engines.base import Layout, Notice, Options, glyph_missing, same_scale, unreadable_image
 from pagebinder.errors import ConversionError, Reason
 from pagebinder.processes import killed
 from pagebinder.source import urls
-from pagebinder.source.assets import Assets
-from pagebinder.status import Problem
+from pagebinder.source.assets import Asset, Assets
 
 # The discard port. Routes answer every request, and what they cannot see must lead nowhere.
 _NO_PROXY = "http://127.0.0.1:9"
@@ -29,13 +28,16 @@ _SCRIPT = files(__package__).joinpath("chromium.js").read_text(encoding="utf-8")
 
 
 class ChromiumDraft:
-    def __init__(self, pdf: bytes, layout: Layout, notices: list[Notice]) -> None:
+    def __init__(self, pdf: bytes, layout: Layout, notices: list[Notice], is_tagged: bool) -> None:
         self.layout = layout
+        self._is_tagged = is_tagged
         self._pdf = pdf
         self._notices = notices
 
     def save(self, path: Path, pages: range) -> int:
         path.write_bytes(self._pdf)
+        if self._is_tagged:
+            chromium_tags.save(self._pdf, path)
         return pages.start
 
     def finish(self) -> list[Notice]:
@@ -112,7 +114,7 @@ class _Tab:
             return self.lay_out(html, assets, scale)
         notices = self._notices + [glyph_missing(letter) for letter in missing_letters]
         notices += [unreadable_image(urls.shown(url)) for url in found["broken"] if url not in self._refused]
-        return ChromiumDraft(pdf, layout, notices)
+        return ChromiumDraft(pdf, layout, notices, self.options.tagged)
 
     def load(self, html: str, assets: Assets, scale: float, *, is_audition: bool = False) -> Any:
         self._html, self._assets = html, assets
@@ -158,7 +160,7 @@ class _Tab:
         request = route.request
         if request.is_navigation_request() and request.frame == self._page.main_frame:
             route.fulfill(body=self._html, content_type="text/html; charset=utf-8")
-        elif isinstance(asset := self._assets.get(request.url), Problem):
+        elif not isinstance(asset := self._assets.get(request.url), Asset):
             self._notices.append((Reason(asset.reason), asset.message))
             self._refused.add(request.url)
             route.fulfill(status=404)

@@ -3,6 +3,7 @@
 import gc
 import logging
 import multiprocessing
+import os
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
@@ -10,13 +11,12 @@ from typing import Any
 from weasyprint import HTML
 from weasyprint.urls import URLFetcher, URLFetcherResponse
 
-from pagebinder.engines import weasyprint_internals
+from pagebinder.engines import weasyprint_internals, weasyprint_tags
 from pagebinder.engines.base import Layout, Notice, Options, glyph_missing, unreadable_image
 from pagebinder.errors import ConversionError, Reason
 from pagebinder.processes import end_with_parent, killed
 from pagebinder.source import urls
-from pagebinder.source.assets import Assets
-from pagebinder.status import Problem
+from pagebinder.source.assets import Asset, Assets
 
 
 class WeasyPrint:
@@ -77,7 +77,7 @@ class _Fetcher(URLFetcher):  # type: ignore[misc]
         if urls.scheme(url) == "data":
             return super().fetch(url, headers)
         asset = self._assets.get(url)
-        if isinstance(asset, Problem):
+        if not isinstance(asset, Asset):
             self._notices.append((Reason(asset.reason), asset.message))
             self.refused.add(url)
             raise FileNotFoundError(url)
@@ -106,6 +106,8 @@ class _Listener(logging.Handler):
 def _serve(pipe: Connection, html: str, options: Options, assets: Assets) -> None:
     end_with_parent()
     gc.disable()
+    # fontTools would write the time into variable and emoji fonts.
+    os.environ["SOURCE_DATE_EPOCH"] = "0"
     notices: list[Notice] = []
     fetcher = _Fetcher(assets, notices)
     logger = logging.getLogger("weasyprint")
@@ -117,7 +119,10 @@ def _serve(pipe: Connection, html: str, options: Options, assets: Assets) -> Non
         path, pages = pipe.recv()
         kept = document.copy(document.pages[pages.start : pages.stop])
         _keep_outward_links(kept.pages)
-        kept.write_pdf(path)
+        if options.tagged:
+            weasyprint_tags.take_over(document.pages, pages, path)
+        # The merge writes the named destinations, and would only lose time reading these.
+        kept.write_pdf(path, finisher=lambda _, pdf: pdf.catalog.pop("Names", None), pdf_tags=options.tagged)
         pipe.send(notices)
     except MemoryError:
         pipe.send(killed("WeasyPrint", -9))

@@ -2,12 +2,10 @@
 
 from pathlib import Path
 
-from pagebinder.engines import open_engine
-from pagebinder.engines.base import Options
+from pagebinder.engines import widest_rows
 from pagebinder.plan.flow import Flow, fill
 from pagebinder.plan.plan import Plan
 from pagebinder.plan.window import window_html
-from pagebinder.source.assets import Assets
 from pagebinder.workers import Workers
 
 
@@ -17,7 +15,7 @@ def hold_auditions(
     """The witnesses of each table."""
     trials = {
         table: workers.submit(
-            _widest, fill(_html(plan.flow, table, rows), {}, plan.blank), plan.options, assets
+            widest_rows, fill(_html(plan.flow, table, rows), {}, plan.blank), plan.options, assets
         )
         for table, rows in candidates.items()
         if plan.flow.containers[table].is_sampled
@@ -35,7 +33,3 @@ def _html(flow: Flow, table: int, rows: list[int]) -> str:
     for index, item in list(zip(rows, carried, strict=True))[1:-1]:
         item.html = item.html.replace(" data-pb-witness", f' data-pb-row="{index}"', 1)
     return window_html(part, 1, 2, ())
-
-
-def _widest(html: str, options: Options, assets: Path) -> list[int]:
-    return open_engine(options.engine).widest_rows(html, options, Assets.load(assets))

@@ -163,13 +163,12 @@ class ChunkRenderer:
         flow, marks = self._flow, layout.marks
         if cut not in marks or (table := flow.table_at(cut)) is None:
             return 0
-        pages = [
-            [i for i, spot in sorted(marks.items()) if spot.page == marks[cut].page - back] for back in (1, 2)
-        ]
-        if len(pages[0]) != len(pages[1]) or any(flow.table_at(i) != table for page in pages for i in page):
-            return 0
-        heights = [marks[b].y - marks[a].y for page in pages for a, b in pairwise(page)]
-        return len(pages[0]) if heights and max(heights) - min(heights) <= 1.01 else 0
+        rows = [(i, spot) for i, spot in sorted(marks.items()) if i < cut and flow.table_at(i) == table]
+        last_page = [index for index, spot in rows if spot.page == marks[cut].page - 1]
+        heights = [b.y - a.y for (i, a), (j, b) in pairwise(rows) if a.page == b.page and j == i + 1]
+        # The table's first page holds fewer rows.
+        is_full = bool(last_page) and flow.blocks[last_page[0]].can_cut and last_page[0] - 1 in marks
+        return len(last_page) if is_full and heights and max(heights) - min(heights) <= 1.01 else 0
 
     def _save(self, draft: Draft, window: Window, number: int) -> None:
         window.file = f"{number}.pdf"

@@ -1,12 +1,11 @@
 """What planning leaves for the later stages."""
 
 import hashlib
-from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
 
+from pagebinder.document.finishing import Finishing
 from pagebinder.document.margin_layer import MarginSource
 from pagebinder.engines.base import Notice, Options
 from pagebinder.plan.flow import Flow
@@ -15,8 +14,6 @@ from pagebinder.plan.task import Sizing, Task
 from pagebinder.plan.window import overrun_end
 
 PLAN_FILE = "plan.json"
-
-Stored = TypeVar("Stored")
 
 
 class Plan(Struct):
@@ -33,8 +30,7 @@ class Plan(Struct):
     counter_styles: str
     # None if the pages draw their own margins.
     margins: MarginSource | None
-    title: str
-    language: str
+    finishing: Finishing
     fail_on: list[str]
     warnings: list[Notice]
     notes: list[str]
@@ -56,11 +52,3 @@ class Plan(Struct):
         )
         content = msgspec.json.encode(task)
         return hashlib.sha256(content).hexdigest()[:32], content
-
-
-def save(path: Path, value: object) -> None:
-    path.write_bytes(msgspec.json.encode(value))
-
-
-def load(path: Path, kind: type[Stored]) -> Stored:
-    return msgspec.json.decode(path.read_bytes(), type=kind)

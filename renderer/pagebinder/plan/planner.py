@@ -3,6 +3,7 @@
 from datetime import date
 
 from pagebinder.document import css, page_rules
+from pagebinder.document.finishing import plan_finishing
 from pagebinder.document.prepare import Document, prepare
 from pagebinder.engines.base import Options
 from pagebinder.errors import Reason
@@ -23,6 +24,7 @@ _WORTH_CUTTING = 1.25
 def make_plan(bundle: Bundle, spec: ConversionSpec, today: date) -> tuple[Plan, dict[int, list[int]]]:
     """Also gives, by table, the rows that may set its column widths."""
     document = prepare(bundle, spec, today)
+    finishing = plan_finishing(document, spec.pdf, bundle.attachments)
     rules = css.join(page_rules.applying(document.sheets, document.medium))
     chunking = spec.chunking
     sizing = Sizing(chunking.pages or _DEFAULT_WINDOW[bundle.engine], chunking.pages is not None)
@@ -38,7 +40,6 @@ def make_plan(bundle: Bundle, spec: ConversionSpec, today: date) -> tuple[Plan, 
         build.whole_flow(document) if is_whole else build.cut_flow(document, survey, chunking, sizing.window)
     )
     limit = chunk_limit(built.flow.running_weights()[-1], sizing.window)
-    root = document.tree.root
     plan = Plan(
         options=_options(document, bundle, spec),
         sizing=sizing,
@@ -52,8 +53,7 @@ def make_plan(bundle: Bundle, spec: ConversionSpec, today: date) -> tuple[Plan, 
         page_rules=rules,
         counter_styles=document.counter_styles,
         margins=built.margins,
-        title=document.title,
-        language=(root.attrs.get("lang") or "") if root is not None else "",
+        finishing=finishing,
         fail_on=list(spec.fail_on),
         warnings=[(Reason(w.reason), w.message) for w in (*bundle.warnings, *document.warnings)],
         notes=[build.kept_whole(obstacle)] if obstacle else built.notes,
@@ -71,4 +71,5 @@ def _options(document: Document, bundle: Bundle, spec: ConversionSpec) -> Option
         page.margins,
         spec.browser.locale if spec.browser else None,
         bundle.restore_script,
+        spec.pdf.is_tagged,
     )

@@ -18,7 +18,8 @@ from pagebinder.plan.flow import RESTART, SIDES, Flow
 from pagebinder.plan.task import Report, Window
 from pagebinder.plan.window import overrun_end
 
-_SAMPLE_PAGES = 4
+# A sample of a table must hold a full page, however wrong the estimate of a row's height.
+_SAMPLE_PAGES, _SAMPLE_ROWS = 3, 160
 
 
 class Order(Struct):
@@ -185,7 +186,7 @@ class Scheduler:
                 continue
             if attempt in self._schedule.predicted:
                 continue
-            sample_end = self._flow.advance(first, pages=_SAMPLE_PAGES)
+            sample_end = max(self._flow.advance(first, pages=_SAMPLE_PAGES), first + _SAMPLE_ROWS)
             is_sampled = position > rows[0] or sample_end in self._schedule.missed_stops
             if not is_sampled and sample_end < last:
                 return [sample_end], boundary, 0

@@ -5,6 +5,7 @@ from msgspec import Struct
 from pagebinder.engines.base import Notice, Options, Page
 from pagebinder.plan.flow import Flow
 
+TASKS_FOLDER = "tasks"
 REPORT_FILE = "report.json"
 # Chromium snaps positions to pixels, so a real difference is far larger than this.
 _TOLERANCE = 0.05

@@ -1,18 +1,23 @@
 """The document's assets on disk. Later stages read them from here and never use the network."""
 
+from __future__ import annotations
+
 import hashlib
 import json
 import shutil
 from collections import Counter
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pagebinder.errors import Reason
 from pagebinder.source import urls
-from pagebinder.source.urls import LOCAL_ORIGIN
-from pagebinder.status import Problem
 
-__all__ = ["LOCAL_ORIGIN", "Asset", "Assets"]
+if TYPE_CHECKING:
+    from pagebinder.status import Problem
+
+
+ASSETS_FOLDER = "assets"
 
 
 @dataclass(frozen=True)
@@ -55,7 +60,7 @@ class Assets:
         key = urls.key(url)
         if found := self.found.get(key) or self.failed.get(key):
             return found
-        return Problem.of(Reason.ASSET_MISSING, f"{urls.shown(url)} was not fetched")
+        return _problem(Reason.ASSET_MISSING.value, f"{urls.shown(url)} was not fetched")
 
     def path(self, asset: Asset) -> Path:
         return self.folder / asset.digest
@@ -69,9 +74,16 @@ class Assets:
         (self.folder / "index.json").write_text(json.dumps(index))
 
     @classmethod
-    def load(cls, folder: Path) -> "Assets":
+    def load(cls, folder: Path) -> Assets:
         assets = cls(folder)
         index = json.loads((folder / "index.json").read_text())
         assets.found = {key: Asset(**asset) for key, asset in index["found"].items()}
-        assets.failed = {key: Problem(**problem) for key, problem in index["failed"].items()}
+        assets.failed = {key: _problem(**problem) for key, problem in index["failed"].items()}
         return assets
+
+
+def _problem(reason: str, message: str) -> Problem:
+    # An engine's process loads pydantic only if an asset is missing.
+    from pagebinder.status import Problem
+
+    return Problem(reason=reason, message=message)

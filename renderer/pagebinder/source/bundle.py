@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from selectolax.lexbor import LexborHTMLParser
 
 from pagebinder.source.assets import Assets
+from pagebinder.source.attachments import AttachedFile
 from pagebinder.spec import EngineName
 from pagebinder.status import Problem
 
@@ -25,3 +26,4 @@ class Bundle:
     restore_script: str | None = None
     # Why this document must be rendered in one piece.
     whole_because: str | None = None
+    attachments: list[AttachedFile] = field(default_factory=list)

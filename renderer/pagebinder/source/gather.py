@@ -9,7 +9,8 @@ from selectolax.lexbor import LexborHTMLParser
 from pagebinder.errors import ConversionError, Reason
 from pagebinder.settings import Settings
 from pagebinder.source import markup, references, urls
-from pagebinder.source.assets import Assets
+from pagebinder.source.assets import ASSETS_FOLDER, Assets
+from pagebinder.source.attachments import load_attachments
 from pagebinder.source.bundle import Bundle
 from pagebinder.source.collect import Collector
 from pagebinder.source.credentials import Credentials
@@ -21,8 +22,6 @@ from pagebinder.source.svg import embed_symbols
 from pagebinder.spec import ConversionSpec, EngineName
 from pagebinder.status import Problem
 from pagebinder.steps import DIAGNOSTICS_FOLDER, Request
-
-ASSETS_FOLDER = "assets"
 
 
 def gather(request: Request, settings: Settings, out: Path) -> Bundle:
@@ -66,6 +65,8 @@ def _gather(request: Request, loader: Loader, out: Path) -> Bundle:
             bundle.warnings += collector.warnings
     if engine == "WeasyPrint":
         bundle.warnings += embed_symbols(bundle.tree, bundle.base_url, assets) + _undrawn_frames(bundle)
+        bundle.warnings += _undrawn_shadow_trees(bundle)
+    bundle.attachments = load_attachments(spec.pdf.attachments, bundle.base_url, loader, assets.folder)
     assets.save()
     return bundle
 

@@ -4,12 +4,13 @@ from typing import Literal
 
 from pydantic import Field
 
+from pagebinder.engine_name import EngineName as EngineName
 from pagebinder.spec.base import Duration, Model
 from pagebinder.spec.layout import Chunking, Contents, MarginText, Page
 from pagebinder.spec.lifecycle import Output, Resources
+from pagebinder.spec.pdf import Pdf
 from pagebinder.spec.source import Browser, Source
 
-EngineName = Literal["WeasyPrint", "Chromium"]
 FatalWarning = Literal["All", "AddressBlocked", "AssetMissing", "GlyphMissing", "LinkBroken", "ScriptError"]
 
 
@@ -31,6 +32,7 @@ class ConversionSpec(Model):
     toc: Contents | None = None
     chunking: Chunking = Field(default_factory=Chunking)
     browser: Browser | None = None
+    pdf: Pdf = Field(default_factory=Pdf)
     fail_on: list[FatalWarning] = Field(default_factory=list, max_length=10)
     """Warnings that fail the conversion."""
     output: Output = Field(default_factory=Output)
