@@ -1,6 +1,6 @@
 """Copies the windows' pages into one PDF, and lays the margins and the watermark over them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -30,22 +30,26 @@ class Sheet:
 
 @dataclass
 class Arrival:
-    """A window's pages before their content is copied. Its links are by object number and page."""
+    """A window's pages before their content is copied. Pages go by their index, links by number."""
 
     part: Part
     originals: dict[int, Any]
     sheets: dict[int, Sheet]
+    pages_before: int
     links: dict[int, tuple[Sheet, Reference, Link]] = field(default_factory=dict)
+
+    def page_number(self, index: int) -> int:
+        return self.pages_before + index - min(self.sheets) + 1
 
 
 class Binder:
-    def __init__(self, output: Output, links: Links, inspectors: list[Inspector]) -> None:
+    def __init__(self, output: Output, links: Links) -> None:
         self.output = output
         self.sheets: list[Sheet] = []
         self._links = links
-        self._inspectors = inspectors
+        self.inspectors: list[Inspector] = []
 
-    def add_pages(self, path: Path, pages: range, tag: Callable[[Arrival], None] | None = None) -> None:
+    def add_pages(self, path: Path, pages: range, steps: Iterable[Callable[[Arrival], None]] = ()) -> None:
         with self.open(path) as part:
             everything: list[Any] = list(part.pages)
             originals = {index: everything[index] for index in pages}
@@ -54,23 +58,24 @@ class Binder:
                 part.copies[original.indirect_reference.idnum] = (
                     sheets[index].at if index in pages else b"null"
                 )
-            arrival = Arrival(part, originals, sheets)
+            arrival = Arrival(part, originals, sheets, len(self.sheets) - len(sheets))
             for index in pages:
                 self._take_annotations(arrival, index)
-            if tag:
-                tag(arrival)
+            for step in steps:
+                step(arrival)
             for _, at, link in arrival.links.values():
                 self.output.put(b"<<%b>>" % link.entries, at)
             for index, original in originals.items():
                 sheets[index].contents = [part.copy(original.raw_get("/Contents"))]
                 sheets[index].resources = part.resources(original)
 
-    def add_margins(self, path: Path, first: int, pages: range) -> None:
+    def add_margins(self, path: Path, first: int, pages: range) -> list[Layer]:
         with self.open(path) as part:
             layers = [read_layer(part, page, "M") for page in part.pages[first : first + len(pages)]]
         for position, index in enumerate(pages):
             neighbour = layers[abs(position - 1) % len(layers)]
             self.overlay(self.sheets[index], layers[position], b"/Type/Pagination", neighbour.content)
+        return layers
 
     def overlay(self, sheet: Sheet, layer: Layer, artifact: bytes, neighbour: bytes | None = None) -> None:
         if len(sheet.contents) == 1:
@@ -96,7 +101,7 @@ class Binder:
             self.output.put(entries | ({"/Annots": sheet.annotations} if sheet.annotations else {}), sheet.at)
 
     def open(self, path: Path) -> closing[Part]:
-        return closing(Part(path, self.output, self._inspectors))
+        return closing(Part(path, self.output, self.inspectors))
 
     def _add_sheet(self, original: Any) -> Sheet:
         page = self.output.add_page(original, _COPIED_APART)

@@ -51,7 +51,9 @@ class Output(PdfWriter):
             self._stored[key] = self.put(syntax)
         return self._stored[key]
 
-    def stream(self, entries: dict[str, Any], data: bytes, at: Reference | None = None) -> Reference:
+    def stream(
+        self, entries: dict[str, Any], data: bytes, at: Reference | None = None, *, compress: bool = True
+    ) -> Reference:
         """Compresses `data` unless `entries` has a filter. Equal streams are one object, unless placed."""
         digest = hashlib.sha256(written(entries))
         digest.update(data)
@@ -59,7 +61,7 @@ class Output(PdfWriter):
             if known := self._stored.get(digest.digest()):
                 return known
             at = self._stored[digest.digest()] = self.reserve()
-        if "/Filter" not in entries and len(data) > _WORTH_COMPRESSING:
+        if compress and "/Filter" not in entries and len(data) > _WORTH_COMPRESSING:
             entries, data = {**entries, "/Filter": b"/FlateDecode"}, zlib.compress(data)
         if self._encryption:
             # Strings elsewhere are inside object streams, which are encrypted whole.
@@ -76,6 +78,8 @@ class Output(PdfWriter):
         if self._encrypt_entry:
             trailer["/Encrypt"] = at = reference(self._encrypt_entry.indirect_reference)
             self._emit_object(at, written(self._encrypt_entry))
+            # How PDF 1.7 announces AES-256.
+            self.catalog["/Extensions"] = {"/ADBE": {"/BaseVersion": b"/1.7", "/ExtensionLevel": 8}}
         root: Any = self.root_object
         if self.names:
             self.catalog["/Names"] = self.names

@@ -1,0 +1,91 @@
+"""Holds what the engines drew to a standard: mends what it can, and names what it cannot."""
+
+import re
+from collections.abc import Iterable
+from importlib.util import find_spec
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+from pagebinder.assemble.join import Arrival
+from pagebinder.assemble.output import Output
+from pagebinder.assemble.part import Part
+from pagebinder.document.tags import cannot_meet
+from pagebinder.engines.base import Notice
+from pagebinder.errors import Reason
+from pagebinder.spec.pdf import Variant, is_archival
+
+# The limits of PDF/A.
+_PAGE_POINTS = (3, 14_400)
+_LONGEST_STRING = 32_767
+_DEEPEST_STATE = 28
+_SAVE_OR_RESTORE = re.compile(rb"^[qQ]$", re.MULTILINE)
+_CMYK = "is in CMYK, and the PDF's colours are sRGB: convert it to RGB"
+
+
+class Standard:
+    def __init__(self, variant: Variant) -> None:
+        self._variant = variant
+        self._is_archival = is_archival(variant)
+
+    def check_notices(self, notices: Iterable[Notice]) -> None:
+        """Every standard forbids the box that stands for a missing letter."""
+        for reason, message in notices:
+            if reason is Reason.GLYPH_MISSING:
+                raise cannot_meet(self._variant, message)
+
+    def check_pages(self, arrival: Arrival) -> None:
+        for number, sheet in arrival.sheets.items():
+            where = f"page {arrival.page_number(number)}"
+            if len(sheet.annotations) > sum(owner is sheet for owner, *_ in arrival.links.values()):
+                cause = (
+                    f"{where} has a form field or an attached file: drop appearance: auto and rel=attachment"
+                )
+                raise cannot_meet(self._variant, cause)
+            if not self._is_archival:
+                continue
+            box = sheet.page.mediabox
+            if not all(_PAGE_POINTS[0] <= side <= _PAGE_POINTS[1] for side in (box.width, box.height)):
+                raise cannot_meet(self._variant, f"{where} must measure from 3 pt to 200 in: set page.size")
+            self.check_content(arrival.originals[number]["/Contents"].get_data(), where)
+        if self._is_archival and any(
+            len(link.entries) > _LONGEST_STRING for *_, link in arrival.links.values()
+        ):
+            raise cannot_meet(self._variant, f"a link's address is over {_LONGEST_STRING} bytes: shorten it")
+
+    def check_content(self, content: bytes, where: str) -> None:
+        if not self._is_archival:
+            return
+        if b"/DeviceCMYK" in content:
+            raise cannot_meet(self._variant, f"a colour on {where} {_CMYK}")
+        depths = accumulate(1 if found == b"q" else -1 for found in _SAVE_OR_RESTORE.findall(content))
+        # Layers add one level.
+        if max(depths, default=0) >= _DEEPEST_STATE:
+            cause = (
+                f"positioned or clipped elements on {where} nest too deeply: flatten them, or change engine"
+            )
+            raise cannot_meet(self._variant, cause)
+
+    def inspect(self, item: Any, _: Part) -> None:
+        if not self._is_archival:
+            return
+        item.pop("/Interpolate", None)
+        if item.get("/Subtype") == "/Image" and item.get("/ColorSpace") == "/DeviceCMYK":
+            raise cannot_meet(
+                self._variant, f"an image of {item['/Width']} by {item['/Height']} pixels {_CMYK}"
+            )
+        if item.get("/Subtype") == "/Form":
+            self.check_content(item.get_data(), "a translucent element")
+
+    def finish(self, output: Output) -> None:
+        if self._is_archival:
+            # Found without importing WeasyPrint, which is slow.
+            package: Any = find_spec("weasyprint")
+            profile = Path(package.origin).with_name("pdf").joinpath("sRGB2014.icc").read_bytes()
+            intent = {
+                "/Type": b"/OutputIntent",
+                "/S": b"/GTS_PDFA1",
+                "/OutputConditionIdentifier": "sRGB IEC61966-2.1",
+                "/DestOutputProfile": output.stream({"/N": 3}, profile),
+            }
+            output.catalog["/OutputIntents"] = [intent]

@@ -1,0 +1,1 @@
+"""Joins the windows' logical structure into one structure tree."""

@@ -1,0 +1,74 @@
+"""Settles `spec.pdf` against the document, for the merge to carry out."""
+
+from msgspec import Struct
+from selectolax.lexbor import LexborHTMLParser
+
+from pagebinder.document import accessibility
+from pagebinder.document.prepare import Document
+from pagebinder.document.tags import language_tag
+from pagebinder.source.attachments import AttachedFile
+from pagebinder.spec.pdf import Pdf, Variant
+
+# PDF/A allows a string 32,767 bytes, and a character takes up to four.
+_LONGEST_TEXT = 8000
+
+
+class Description(Struct):
+    title: str
+    author: str
+    subject: str
+    keywords: str
+    language: str
+
+
+class Finishing(Struct):
+    description: Description
+    variant: Variant | None
+    watermark: str
+    attachments: list[AttachedFile]
+    # The name of the Secret that holds the passwords.
+    secret: str | None
+
+
+def plan_finishing(document: Document, pdf: Pdf, attachments: list[AttachedFile]) -> Finishing:
+    """Changes the document's tree where tagging needs it."""
+    tree, given = document.tree, pdf.metadata
+    keywords = [word for found in _meta(tree, "keywords") for word in found.split(",")]
+    description = Description(
+        title=_plain([document.title]),
+        author=_plain(_meta(tree, "author") if given.author is None else [given.author]),
+        subject=_plain(_meta(tree, "description")[:1] if given.subject is None else [given.subject]),
+        keywords=_plain(keywords if given.keywords is None else given.keywords),
+        language=given.language or _language(tree),
+    )
+    if pdf.variant == "PDF/UA-1":
+        accessibility.check(
+            document, has_title=bool(_plain([given.title or ""])), language=description.language
+        )
+    if pdf.is_tagged and document.medium.engine == "Chromium":
+        accessibility.hint_roles(document)
+    return Finishing(
+        description,
+        pdf.variant,
+        _plain([pdf.watermark.text]) if pdf.watermark else "",
+        attachments,
+        pdf.encryption.secret_ref.name if pdf.encryption else None,
+    )
+
+
+def _meta(tree: LexborHTMLParser, name: str, attribute: str = "name") -> list[str]:
+    return [node.attrs.get("content") or "" for node in tree.css(f'meta[{attribute}="{name}" i]')]
+
+
+def _language(tree: LexborHTMLParser) -> str:
+    root = tree.root.attributes if tree.root is not None else {}
+    declared = (root.get("lang"), root.get("xml:lang"), *_meta(tree, "content-language", "http-equiv"))
+    return next(filter(None, map(language_tag, declared)), "")
+
+
+def _plain(texts: list[str]) -> str:
+    """One line, without the characters that XML cannot hold."""
+    lines = (
+        "".join(c for c in " ".join(text.split()) if c >= " " and c not in "\ufffe\uffff") for text in texts
+    )
+    return ", ".join(dict.fromkeys(filter(None, lines)))[:_LONGEST_TEXT]

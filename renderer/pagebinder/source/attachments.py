@@ -1,0 +1,45 @@
+"""Loads the files of `spec.pdf.attachments`, under the same rules and limits as assets."""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from urllib.parse import unquote, urlsplit
+
+from pagebinder.errors import ConversionError, Reason
+from pagebinder.source import urls
+from pagebinder.source.download import LoadError
+from pagebinder.source.loader import Loader
+from pagebinder.spec.pdf import Attachment
+
+
+@dataclass(frozen=True)
+class AttachedFile:
+    name: str
+    description: str
+    relationship: str
+    media_type: str
+    # In the assets' folder but not in their index, so that chunks do not depend on it.
+    file: str
+
+
+def load_attachments(
+    wanted: list[Attachment], base_url: str, loader: Loader, folder: Path
+) -> list[AttachedFile]:
+    files: dict[str, AttachedFile] = {}
+    for number, attachment in enumerate(wanted):
+        field = f"pdf.attachments[{number}]"
+        url = urls.resolve(base_url, attachment.url)
+        try:
+            download = loader.load(url)
+        except LoadError as error:
+            problem = error.problem(f"{field}: {urls.shown(url)}")
+            raise ConversionError(Reason(problem.reason), problem.message, error.transient) from None
+        name = attachment.name or PurePosixPath(unquote(urlsplit(url).path)).name[:255] or "attachment"
+        if name in files:
+            raise ConversionError(Reason.INVALID_SPEC, f"two attachments are called {name}: set {field}.name")
+        description = attachment.description or ""
+        stored = f"attachment-{number}"
+        files[name] = AttachedFile(name, description, attachment.relationship, download.media_type, stored)
+        folder.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(download.path, folder / stored)
+    return list(files.values())
