@@ -10,7 +10,8 @@ from examples import handbook
 
 PAGE = "@page { size: A4; margin: 20mm }"
 PAGED_MEDIA = """
-@page { @bottom-center { content: counter(page) " / " counter(pages) } @top-right { content: string(chapter) } }
+@page { @bottom-center { content: counter(page) " / " counter(pages) }
+    @top-right { content: string(chapter) } }
 h1 { string-set: chapter content() }
 nav a { display: block } nav a::after { content: leader(".") target-counter(attr(href), page) }
 """

@@ -100,7 +100,7 @@ class Round:
 
     def _learn(self, folders: Mapping[str, Path]) -> None:
         self._scheduler.learn(
-            {key: (path, load(path / REPORT_FILE, TASKS_FOLDER, Report)) for key, path in folders.items()}
+            {key: (path, load(path / REPORT_FILE, Report)) for key, path in folders.items()}
         )
 
     def _number(self, chain: list[Placed]) -> tuple[Numbering, dict[str, Destination]]:

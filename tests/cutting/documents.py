@@ -13,13 +13,15 @@ STYLES = {
         body { counter-reset: chapter figure } h1 { counter-increment: chapter; counter-reset: part }
         h1::before { content: counter(chapter, upper-roman) ". " }
         h2::before { counter-increment: part; content: counter(chapter) "." counter(part) " " }
-        section { counter-reset: para } section > p::before { counter-increment: para; content: counters(para, "-") " " }
+        section { counter-reset: para }
+        section > p::before { counter-increment: para; content: counters(para, "-") " " }
         caption::before { counter-increment: figure; content: "Table " counter(figure) ": " }
         tbody tr { counter-increment: row } tbody td:first-child::before { content: counter(row) ") " }
     """,
     "structure": """
         p:nth-child(3n) { color: #a00 } p + p { text-indent: 2em } h2 ~ ul { color: #060 }
-        p:first-child { font-weight: bold } p:last-of-type { font-style: italic } li:nth-last-child(odd) { color: #00a }
+        p:first-child { font-weight: bold } p:last-of-type { font-style: italic }
+        li:nth-last-child(odd) { color: #00a }
         section:has(> dl) > h2 { text-decoration: underline } dd:not(:last-child) { margin-bottom: 6px }
     """,
     "boxes": """
@@ -48,7 +50,8 @@ STYLES = {
                 @top-right { content: string(part, last) "|" string(part, first-except); font-size: 7pt } }
     """,
     "running": """
-        .running { position: running(head); font-size: 7pt } .running::after { content: " " counter(page) "/" counter(pages) }
+        .running { position: running(head); font-size: 7pt }
+        .running::after { content: " " counter(page) "/" counter(pages) }
         @page { @top-center { content: element(head) } }
     """,
     "footnotes": ".note { float: footnote; font-size: 7pt }",
@@ -65,8 +68,10 @@ STYLES = {
     "tall": "html, body { min-height: 100% } main { position: relative; min-height: 100vh }",
 }
 BASE = """
-    @page { size: 105mm 148mm; margin: 12mm } body { font: 9pt/1.3 serif } h1 { font-size: 14pt } h2 { font-size: 11pt }
-    tbody tr:nth-child(even) { background: #ddd } td, th { padding: 1px 3px } td:last-child { text-align: right }
+    @page { size: 105mm 148mm; margin: 12mm } body { font: 9pt/1.3 serif } h1 { font-size: 14pt }
+    h2 { font-size: 11pt }
+    tbody tr:nth-child(even) { background: #ddd } td, th { padding: 1px 3px }
+    td:last-child { text-align: right }
 """
 SHAPES = ("prose", "list", "definitions", "bare", "table")
 

@@ -19,7 +19,8 @@ def test_references_and_labels_follow_roman_front_matter_and_a_reset(engine, tmp
         @page opening {{ counter-reset: page 1 }}
         h1 {{ string-set: title "in " content() }}
         a::after {{ content: target-text(attr(href)) "@" target-counter(attr(href), page) }}
-        </style><div style="page: front">{TEXT * 14}</div><div style="page: opening">Opening</div><div style="break-before: page">"""
+        </style><div style="page: front">{TEXT * 14}</div><div style="page: opening">Opening</div>
+        <div style="break-before: page">"""
     for number in range(1, 13):
         html += f"<h1 id=h{number}>T{number}</h1>{TEXT * 5}<p><a href=#h{number * 5 % 12 + 1}></a>"
     pdf = convert(html, tmp_path, "--engine", engine, chunking__pages=2)

@@ -9,8 +9,10 @@ from tests.support.pdf import ENGINES, convert, differences
 pytestmark = pytest.mark.parametrize("engine", ENGINES)
 
 ROWS = 500
-STYLE = """<!doctype html><style>@page { size: A6; margin: 10mm } table { font: 7pt serif; border-collapse: collapse }
-    td { border: 1px solid; padding: 0 2px } tbody tr:nth-child(3n) { background: #ccc } .big { font-size: 6pt; letter-spacing: 9px }</style>"""
+STYLE = """<!doctype html><style>@page { size: A6; margin: 10mm }
+    table { font: 7pt serif; border-collapse: collapse }
+    td { border: 1px solid; padding: 0 2px } tbody tr:nth-child(3n) { background: #ccc }
+    .big { font-size: 6pt; letter-spacing: 9px }</style>"""
 HEAD = "<caption>Ledger</caption><thead><tr><th rowspan=2>No.<th colspan=2>Goods<tr><th>Name<th>Sum</thead>"
 
 
