@@ -108,7 +108,8 @@ def many_links(chapters: int) -> str:
 def scripted(rows: int) -> str:
     script = f"""for (let n = 1; n <= {rows}; n++) {{
         const row = document.querySelector("tbody").appendChild(document.createElement("tr"));
-        for (const text of [n, "item " + n * 7919 % 1000, n * 31 % 97, n * 13 % 9973]) row.insertCell().append(text);
+        const texts = [n, "item " + n * 7919 % 1000, n * 31 % 97, n * 13 % 9973];
+        for (const text of texts) row.insertCell().append(text);
     }}"""
     head = "<thead><tr><th>No.<th>Item<th>Count<th>Cost</thead>"
     return page(f"<table>{head}<tbody></table><script>{script}</script>", TABLE)

@@ -14,7 +14,8 @@ TEXT = "<p>" + "The ledger lists each barrel that left the harbour. " * 12
 BOOK = (
     "<title>Harbour &amp; co</title><style>h1 { break-before: page }</style>"
     + "".join(
-        f"<h1>Chapter {n}</h1>{TEXT * 3}<h2 id=same>Part {n}</h2>{TEXT * 3}<h4>Deep</h4><a href=#end>to the end</a>"
+        f"<h1>Chapter {n}</h1>{TEXT * 3}<h2 id=same>Part {n}</h2>{TEXT * 3}"
+        "<h4>Deep</h4><a href=#end>to the end</a>"
         for n in range(1, 5)
     )
     + "<p id=end>The end"
@@ -59,7 +60,7 @@ def test_numbers_sit_right_on_mixed_sizes_and_their_fonts_are_embedded(engine, t
     css = (
         "<style>@page wide { size: A3 landscape } @page small { size: A6 } div { break-before: page }</style>"
     )
-    body = "<div>one</div><div style=page:wide>two</div><div style=page:small>three</div><div style=page:wide>four</div>"
+    body = "".join(f"<div style=page:{name}>text</div>" for name in ("auto", "wide", "small", "wide"))
     pdf = convert(css + body, tmp_path, "--engine", engine, "--page-numbers", chunking__pages=1)
     assert pdf.status["cuts"] == 3
     assert sizes(pdf) == [(210, 297), (420, 297), (105, 148), (420, 297)]
@@ -103,7 +104,8 @@ def test_the_spec_wins_over_the_document_which_wins_over_the_default(
 def test_the_users_text_stays_text(engine, tmp_path):
     nasty = '"} </style><b>\\ &amp; {x}'
     pdf = convert(
-        "<h1>1 &lt; 2 <i hidden>no</i></h1><p>before<div data-toc></div><p>after", tmp_path, "--engine", engine,
+        "<h1>1 &lt; 2 <i hidden>no</i></h1><p>before<div data-toc></div><p>after",
+        tmp_path, "--engine", engine,
         footer__left=nasty + " {date}", toc__title="<i>List</i>",
     )  # fmt: skip
     expected = f"1 < 2 before <i>List</i> 1 < 2 1 after {nasty} {date.today()}"
@@ -112,7 +114,8 @@ def test_the_users_text_stays_text(engine, tmp_path):
 
 def test_lost_content_is_a_warning_that_names_it(engine, tmp_path):
     (tmp_path / "broken.png").write_bytes(b"\x89PNG\r\n\x1a\nnothing more")
-    html = "<link rel=stylesheet href=gone.css><img src=gone.png><img src=broken.png><a href=#nowhere>ž \U00011103</a>"
+    html = "<link rel=stylesheet href=gone.css><img src=gone.png><img src=broken.png>"
+    html += "<a href=#nowhere>ž \U00011103</a>"
     pdf = convert(html, tmp_path, "--engine", engine)
     expected = [
         ("AssetMissing", "gone.css"),

@@ -60,8 +60,14 @@ STYLES = {
     """,
     "fixed": ".stamp { position: fixed; right: 0; bottom: 0; color: #c00 }",
     "floats": ".side { float: right; width: 30%; margin: 0 0 4px 4px; background: #dfd }",
-    "obstacles": ".columns { columns: 2 } .grid { display: grid; grid-template-columns: 1fr 1fr } .keep { break-inside: avoid }",
-    "collapse": "table { border-collapse: collapse; width: 100% } td, th { border: 1px solid #555 } caption { caption-side: bottom }",
+    "obstacles": """
+        .columns { columns: 2 } .keep { break-inside: avoid }
+        .grid { display: grid; grid-template-columns: 1fr 1fr }
+    """,
+    "collapse": """
+        table { border-collapse: collapse; width: 100% } td, th { border: 1px solid #555 }
+        caption { caption-side: bottom }
+    """,
     "svg": "",
     "shrink": ".broad { width: 150mm; border-top: 1px solid }",
     "quirks": "",
@@ -94,7 +100,8 @@ class Author:
         stamp = self.only("fixed", "<div class=wrap><b class=stamp>DRAFT</b></div>")
         body = stamp + body if self.random.random() < 0.5 else body + stamp
         css = BASE + "".join(STYLES[name] for name in STYLES if name in self.features)
-        return f"{'' if 'quirks' in self.features else '<!doctype html>'}<meta charset=utf-8><style>{css}</style>{body}"
+        doctype = "" if "quirks" in self.features else "<!doctype html>"
+        return f"{doctype}<meta charset=utf-8><style>{css}</style>{body}"
 
     def only(self, feature, html):
         return html if feature in self.features else ""
@@ -152,7 +159,8 @@ class Author:
         return f"<{tag} {attributes}>{''.join(items)}</{tag}>"
 
     def definitions(self, count):
-        return f"<dl>{''.join(f'<dt>{self.words(1, 2)}</dt><dd>{self.prose(1)}</dd>' for _ in range(count))}</dl>"
+        entries = (f"<dt>{self.words(1, 2)}</dt><dd>{self.prose(1)}</dd>" for _ in range(count))
+        return f"<dl>{''.join(entries)}</dl>"
 
     def bare(self, count):
         return "".join(
@@ -168,10 +176,11 @@ class Author:
                 spanned = max(0, spanned - 1)
                 if first and number < count * 4 - 3 and self.random.random() < 0.08:
                     first, spanned = f"<td rowspan=3>{self.words(1, 2)}</td>", 2
-                rest = f"<td>{self.words(1, self.random.choice([2, 2, 2, 12]))}</td><td>{self.random.randint(1, 99999)}</td>"
-                rows.append(
-                    f"<tr>{first}{f'<td colspan=2>{self.words(1, 5)}</td>' if self.random.random() < 0.05 else rest}</tr>"
-                )
+                remark = self.words(1, self.random.choice([2, 2, 2, 12]))
+                rest = f"<td>{remark}</td><td>{self.random.randint(1, 99999)}</td>"
+                if self.random.random() < 0.05:
+                    rest = f"<td colspan=2>{self.words(1, 5)}</td>"
+                rows.append(f"<tr>{first}{rest}</tr>")
             sections.append(f"<tbody>{''.join(rows)}</tbody>")
         head = "<thead><tr><th>Name</th><th>Remark</th><th>Sum</th></tr></thead>"
         foot = "<tfoot><tr><td colspan=2>Total</td><td>1</td></tr></tfoot>" * (self.random.random() < 0.6)

@@ -39,7 +39,8 @@ def test_references_and_labels_follow_roman_front_matter_and_a_reset(engine, tmp
 
 
 def test_a_page_background_does_not_depend_on_the_documents_length(engine, tmp_path):
-    picture = "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 2 2' preserveAspectRatio='none'><path d='M0 1h2v1H0z' fill='blue'/></svg>"
+    picture = "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 2 2' preserveAspectRatio='none'>"
+    picture += "<path d='M0 1h2v1H0z' fill='blue'/></svg>"
     (tmp_path / "half.svg").write_text(picture)
     html = f"{PAGE} @page {{ background: url(half.svg) 0 0 / 100% 100% }}</style>{TEXT * 50}"
     cut = convert(html, tmp_path, "--engine", engine, chunking__pages=2)

@@ -36,8 +36,8 @@ _PROPERTIES = {
     *("counter-reset", "counter-increment", "counter-set", "string-set", "bookmark-level", "font-size"),
 }
 _BLOCK_TAGS = """address article aside blockquote body center dd details dir div dl dt fieldset figcaption
-figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend listing main menu nav ol p pre search section
-summary ul xmp"""
+figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend listing main menu nav ol p pre search
+section summary ul xmp"""
 _HIDDEN_TAGS = "area base datalist head link meta noembed noframes param rp script style template title"
 _DEFAULT_DISPLAY = {
     **dict.fromkeys(_BLOCK_TAGS.split(), "block"),

@@ -11,7 +11,7 @@ from typing import Any
 from weasyprint import HTML
 from weasyprint.urls import URLFetcher, URLFetcherResponse
 
-from pagebinder.engines import weasyprint_internals, weasyprint_tags
+from pagebinder.engines import weasyprint_internals
 from pagebinder.engines.base import Layout, Notice, Options, glyph_missing, unreadable_image
 from pagebinder.errors import ConversionError, Reason
 from pagebinder.processes import end_with_parent, killed
@@ -120,6 +120,8 @@ def _serve(pipe: Connection, html: str, options: Options, assets: Assets) -> Non
         kept = document.copy(document.pages[pages.start : pages.stop])
         _keep_outward_links(kept.pages)
         if options.tagged:
+            from pagebinder.engines import weasyprint_tags
+
             weasyprint_tags.take_over(document.pages, pages, path)
         # The merge writes the named destinations, and would only lose time reading these.
         kept.write_pdf(path, finisher=lambda _, pdf: pdf.catalog.pop("Names", None), pdf_tags=options.tagged)
