@@ -69,6 +69,11 @@ STYLES = {
         caption { caption-side: bottom }
     """,
     "svg": "",
+    "initials": "section::first-letter, li::first-letter { color: red } main::first-line { color: green }",
+    "wrapper": "html, body { height: 100% } .wrap { height: 100vh }",
+    "anchored": """
+        section { position: relative } .flag { position: absolute; top: 0; right: 0; width: 2em; color: #888 }
+    """,
     "shrink": ".broad { width: 150mm; border-top: 1px solid }",
     "quirks": "",
     "tall": "html, body { min-height: 100% } main { position: relative; min-height: 100vh }",
@@ -144,6 +149,7 @@ class Author:
         link = f"<a class=ref href=#h{self.random.randint(1, 9)}>see</a> " * (self.random.random() < 0.2)
         note = self.sometimes("footnotes", 0.25, f"<span class=note>{self.words(3, 25)}</span>")
         side = self.sometimes("floats", 0.12, f"<div class=side>{self.words(4, 30)}</div>")
+        side += self.sometimes("anchored", 0.03, "<div class=flag>!</div>")
         picture = self.sometimes(
             "svg", 0.2, '<svg width=30 height=12><use href="#shape" fill="url(#fade)"/></svg>'
         )

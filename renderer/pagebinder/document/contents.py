@@ -12,6 +12,7 @@ from pagebinder.spec.layout import Contents
 
 # Elements of our own, so that the author's rules for `nav`, `li` or `span` leave them alone.
 # The numbers hang in a column of fixed width: filling them in moves nothing.
+# The dots are one underlined space: WeasyPrint would draw a dotted border dot by dot.
 CONTENTS_CSS = """
 pb-toc { display: block; text-align: start; text-indent: 0; line-height: 1.35 }
 pb-toc.pb-toc-first { break-after: page }
@@ -29,8 +30,8 @@ a.pb-toc-entry.pb-toc-5 { margin-inline-start: 4.8em }
 a.pb-toc-entry.pb-toc-6 { margin-inline-start: 6em }
 pb-toc-text { display: block; position: relative; overflow: hidden }
 pb-toc-text::after {
-  content: ""; position: absolute; bottom: .36em; width: 100%; margin-inline-start: .5em;
-  border-bottom: 1px dotted #888;
+  content: "\\a0"; position: absolute; margin-inline-start: .5em; letter-spacing: 100em;
+  text-decoration: underline dotted #777 1px; text-underline-offset: -1px;
 }
 pb-toc-page { position: absolute; bottom: 0; inset-inline-end: 0; font-variant-numeric: tabular-nums }
 """

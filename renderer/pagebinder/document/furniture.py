@@ -50,11 +50,12 @@ def mark_chapters(tree: LexborHTMLParser, cascade: Cascade) -> None:
 
 
 def _chapter_headings(tree: LexborHTMLParser, cascade: Cascade) -> list[LexborNode]:
-    """A level with just one heading (or one text) is the title, so the next level counts as well."""
+    """One or two headings that stand before all lower ones are titles, so the next level counts as well."""
+    shown = [node for node in tree.css(":is(h1, h2, h3, h4, h5, h6)") if cascade.is_shown(node)]
     headings: list[LexborNode] = []
-    for level in range(1, 7):
-        found = [node for node in tree.css(f"h{level}") if cascade.is_shown(node)]
+    for tag in sorted({node.tag or "" for node in shown}):
+        found = [node for node in shown if node.tag == tag]
         headings += found
-        if len({node.text().strip() for node in found}) > 1:
+        if len(found) > 2 or (len(found) == 2 and any((n.tag or "") > tag for n in shown[: len(headings)])):
             break
     return headings

@@ -47,7 +47,7 @@ def prepare(bundle: Bundle, spec: ConversionSpec, today: date) -> Document:
     title = spec.pdf.metadata.title or _title(tree)
     margin_rules = furniture.margin_rules(spec, title, today)
 
-    reader = SheetReader(bundle.assets, base_url)
+    reader = SheetReader(bundle.assets, base_url, knows_only_media_types=bundle.engine == "WeasyPrint")
     sheets = reader.read_document(tree)
     sheets += reader.read_text(CONTENTS_CSS * bool(spec.toc) + margin_rules)
     sheets += reader.read_text(spec.css or "")

@@ -20,6 +20,8 @@ class SheetReader:
 
     assets: Assets
     base_url: str
+    # As WeasyPrint, which skips the other queries in a `media` attribute but fails on them in `@media`.
+    knows_only_media_types: bool = False
     # Sheets that could not be had, each with the conditions under which it would have applied.
     missing: list[tuple[list[Group], Problem]] = field(default_factory=list)
 
@@ -27,6 +29,9 @@ class SheetReader:
         sheets: list[Sheet] = []
         for node in filter(_is_active, tree.css(_SHEETS)):
             media = css.tokens_of((node.attrs.get("media") or "").strip())
+            if media and self.knows_only_media_types:
+                types = [css.text_of(q) for q in css.split_commas(css.significant(media)) if len(q) == 1]
+                media = css.tokens_of(",".join(types) or "none")
             wrappers = [Group("media", media, [])] if media else []
             if node.tag == "style":
                 sheets += self._read(node.text(), self.base_url, wrappers, ())

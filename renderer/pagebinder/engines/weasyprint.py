@@ -4,6 +4,7 @@ import gc
 import logging
 import multiprocessing
 import os
+import sys
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
@@ -106,6 +107,8 @@ class _Listener(logging.Handler):
 def _serve(pipe: Connection, html: str, options: Options, assets: Assets) -> None:
     end_with_parent()
     gc.disable()
+    # Layout takes several frames for each level of nesting.
+    sys.setrecursionlimit(10_000)
     # fontTools would write the time into variable and emoji fonts.
     os.environ["SOURCE_DATE_EPOCH"] = "0"
     notices: list[Notice] = []

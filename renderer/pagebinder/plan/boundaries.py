@@ -50,6 +50,6 @@ def _around_contents(flow: Flow, breaks: list[int]) -> set[int]:
     edges = [0, *breaks, flow.end]
     found: set[int] = set()
     for first, end in pairwise(edges):
-        if 2 * sum(bool(placeholders(block.html)) for block in flow.blocks[first:end]) >= end - first:
+        if 3 * sum(bool(placeholders(block.html)) for block in flow.blocks[first:end]) >= end - first:
             found ^= {first, end}
     return found - {0, flow.end}

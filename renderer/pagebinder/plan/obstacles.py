@@ -41,6 +41,11 @@ def obstacle(node: LexborNode, document: Document) -> str:
         return "is transformed"
     if any(pixels(token) is not None for name in ("height", "max-height") for token in style.get(name, [])):
         return "has a fixed height"
+    # A wrapper of one page's height simply overflows, unless something is placed after it.
+    if (cascade.word(node, "height") or cascade.word(node, "max-height", "none") != "none") and _is_followed(
+        node, cascade
+    ):
+        return "has a fixed height"
     if any(css.is_call(token, "content") for token in style.get("string-set", [])):
         return "sets a running string from its whole text"
     if cascade.engine == "Chromium" and any(map(css.is_image, style.get("background-image", []))):
@@ -65,6 +70,19 @@ def describe(node: LexborNode) -> str:
     classes = (node.attrs.get("class") or "").split()
     name = f"#{node.id}" if node.id else f".{classes[0]}" if classes else ""
     return f"<{node.tag}{name[:60]}>"
+
+
+def _is_followed(node: LexborNode, cascade: Cascade) -> bool:
+    for element in lineage(node):
+        following = element.next
+        while following is not None:
+            if following.is_element_node:
+                if cascade.display(following) != "none" and not cascade.is_out_of_flow(following):
+                    return True
+            elif (following.text_content or "").strip():
+                return True
+            following = following.next
+    return False
 
 
 def _is_shadow_host(node: LexborNode) -> bool:

@@ -85,7 +85,8 @@ def _lead_in(flow: Flow, first: int, start: int, content: str, extra_page: bool)
     elif not is_restart:
         # The engine makes an unforced break itself, and so trims margins exactly as in the whole.
         push = "break-after:page" if block.forced else "margin-bottom:100000px"
-        yield _page_filler(block.page_name, f"{flow.counting_style(first)};{push}")
+        # Its letter takes the ancestors' `::first-letter` and `::first-line`.
+        yield _page_filler(block.page_name, f"{flow.counting_style(first)};{push}", "x")
 
 
 def _lead_out(flow: Flow, end: int, content: str) -> Iterator[str]:
@@ -105,8 +106,8 @@ def _lead_out(flow: Flow, end: int, content: str) -> Iterator[str]:
         yield f"</{container.tag}>"
 
 
-def _page_filler(page_name: str, style: str) -> str:
-    return filler(f"height:1px;page:{page_name or 'auto'};{style}", attributes={"data-pb-page": ""})
+def _page_filler(page_name: str, style: str, letter: str = "") -> str:
+    return filler(f"height:1px;page:{page_name or 'auto'};{style}", letter, {"data-pb-page": ""})
 
 
 def _needs(content: str, item: Carried) -> bool:
