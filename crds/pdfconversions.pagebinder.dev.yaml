@@ -333,6 +333,120 @@ spec:
                     description: The time zone that scripts see, such as Europe/Prague.
                     type: string
                     maxLength: 64
+              pdf:
+                description: Metadata, standards, a watermark, attachments and encryption.
+                type: object
+                properties:
+                  metadata:
+                    description: What a viewer shows about the PDF. A field set here wins over the document's own.
+                    type: object
+                    properties:
+                      title:
+                        description: 'Default: the document''s title.'
+                        type: string
+                        maxLength: 1000
+                      author:
+                        description: 'Default: the document''s `author` meta tags.'
+                        type: string
+                        maxLength: 1000
+                      subject:
+                        description: 'Default: the document''s `description` meta tag.'
+                        type: string
+                        maxLength: 4000
+                      keywords:
+                        description: 'Default: the document''s `keywords` meta tags.'
+                        type: array
+                        maxItems: 100
+                        items:
+                          type: string
+                          maxLength: 100
+                      language:
+                        description: 'Such as en or cs-CZ. Default: the `lang` of the document''s root element.'
+                        type: string
+                        pattern: ^[A-Za-z]{1,8}(-[A-Za-z0-9]{1,8})*$
+                        maxLength: 40
+                  variant:
+                    description: A standard that the PDF must meet. The conversion fails if the document prevents
+                      that.
+                    type: string
+                    enum:
+                    - PDF/A-2b
+                    - PDF/A-3b
+                    - PDF/UA-1
+                  tagged:
+                    description: 'Record headings, lists, tables and reading order for screen readers. Default:
+                      only for PDF/UA-1.'
+                    type: boolean
+                  watermark:
+                    description: Translucent text across every page.
+                    type: object
+                    properties:
+                      text:
+                        description: One line of plain text.
+                        type: string
+                        pattern: \S
+                        maxLength: 100
+                    required:
+                    - text
+                  attachments:
+                    description: Files to embed.
+                    type: array
+                    maxItems: 100
+                    items:
+                      description: A file embedded in the PDF.
+                      type: object
+                      properties:
+                        url:
+                          description: Its address, which may be relative to the document. It is loaded like an
+                            asset.
+                          type: string
+                          minLength: 1
+                          maxLength: 8192
+                        name:
+                          description: 'The file name that readers see. Default: the last part of the address.'
+                          type: string
+                          pattern: ^[^/\\]+$
+                          maxLength: 255
+                        description:
+                          description: What readers see beside the name.
+                          type: string
+                          maxLength: 1000
+                        relationship:
+                          description: 'What it is to the document, as PDF/A-3 records it. Default: Unspecified.'
+                          type: string
+                          enum:
+                          - Source
+                          - Data
+                          - Alternative
+                          - Supplement
+                          - Unspecified
+                      required:
+                      - url
+                  encryption:
+                    description: AES-256.
+                    type: object
+                    properties:
+                      secretRef:
+                        description: A Secret with the key userPassword, and optionally ownerPassword.
+                        type: object
+                        properties:
+                          name:
+                            description: The name of an object in the same namespace.
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                        required:
+                        - name
+                    required:
+                    - secretRef
+                x-kubernetes-validations:
+                - rule: '!(has(self.encryption) && has(self.variant) && self.variant.startsWith(''PDF/A''))'
+                  message: 'PDF/A forbids encryption: drop encryption or variant'
+                - rule: '!(has(self.attachments) && size(self.attachments) > 0 && has(self.variant) && self.variant
+                    == ''PDF/A-2b'')'
+                  message: 'PDF/A-2b cannot hold arbitrary attachments: set variant to PDF/A-3b'
+                - rule: '!(has(self.tagged) && !self.tagged && has(self.variant) && self.variant == ''PDF/UA-1'')'
+                  message: 'PDF/UA-1 needs tags: drop tagged, or set it to true'
               failOn:
                 description: Warnings that fail the conversion.
                 type: array
@@ -695,6 +809,9 @@ spec:
                     type: string
                   tuning:
                     description: A hash of `resources`, `timeout` and `backoffLimit`.
+                    type: string
+                  image:
+                    description: The renderer's image.
                     type: string
                   queueTime:
                     description: When it joined the queue.

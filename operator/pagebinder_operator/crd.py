@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from pagebinder.spec import ConversionSpec
 from pagebinder.spec.location import FORM_RULE, KEY_PATTERN, KEY_RULE
+from pagebinder.spec.pdf import ATTACHMENTS_RULE, ENCRYPTION_RULE, TAGS_RULE
 from pagebinder_operator import names
 from pagebinder_operator.resource import ConversionStatus, Json
 
@@ -24,6 +25,12 @@ _RULES = {
             "set exactly one of html, url, configMapRef and s3"
         ),
         "!has(self.url) || self.url.matches('^(?i)https?://')": "url must start with http:// or https://",
+    },
+    "Pdf": {
+        "!(has(self.encryption) && has(self.variant) && self.variant.startsWith('PDF/A'))": ENCRYPTION_RULE,
+        "!(has(self.attachments) && size(self.attachments) > 0"
+        " && has(self.variant) && self.variant == 'PDF/A-2b')": ATTACHMENTS_RULE,
+        "!(has(self.tagged) && !self.tagged && has(self.variant) && self.variant == 'PDF/UA-1')": TAGS_RULE,
     },
     "Location": {
         "[has(self.endpoint), has(self.bucket), has(self.key), has(self.secretRef)]"

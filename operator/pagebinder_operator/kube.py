@@ -74,6 +74,10 @@ class Kube:
                 return
             query["continue"] = token
 
+    async def count(self, kind: Kind, namespace: str | None) -> int:
+        page = await self.request("GET", kind.path(namespace), query={"limit": "1"})
+        return len(page["items"]) + int(page["metadata"].get("remainingItemCount", 0))
+
     async def create(self, kind: Kind, namespace: str, body: Json) -> Json | None:
         """None if it exists already."""
         return await self._unless(HTTPStatus.CONFLICT, "POST", kind.path(namespace), body)

@@ -50,6 +50,8 @@ class Run(Model):
     """A hash of the fields that decide the PDF and where it goes."""
     tuning: str
     """A hash of `resources`, `timeout` and `backoffLimit`."""
+    image: str = ""
+    """The renderer's image."""
     queue_time: str
     """When it joined the queue."""
     waiting_since: str | None = None
@@ -164,9 +166,13 @@ class Conversion:
         return after(self.status.completion_time, ttl)
 
     @property
+    def is_encrypted(self) -> bool:
+        return "encryption" in self._spec.get("pdf", {})
+
+    @property
     def keeps_cache(self) -> bool:
         """Whether its chunks may outlast a run, for the next one to reuse."""
-        return self.status.phase != "Expired"
+        return self.status.phase != "Expired" and not self.is_encrypted
 
     @property
     def reference(self) -> Json:

@@ -10,7 +10,7 @@ from pypdf import PdfReader
 
 from pagebinder_operator.kube import CONFIG_MAPS, CONVERSIONS, LEASES, Kind
 from tests.cluster.api import DEPLOYMENTS, NAMESPACES, eventually
-from tests.cluster.installation import SYSTEM
+from tests.cluster.installation import SITE, SYSTEM
 from tests.cluster.space import Space, attempt, book, has_ended, page
 
 CRDS = Kind("apiextensions.k8s.io/v1", "customresourcedefinitions")
@@ -26,6 +26,7 @@ def listed(installation):
     installation.upgrade(
         watchNamespaces=[space.name for space in spaces],
         limits={"concurrentConversions": 2, "concurrentJobs": 3},
+        network=installation.values["network"] | {"proxy": {"url": f"{SITE}:80"}},
         storage=installation.values["storage"] | {"sweepSeconds": 5},
         renderer=installation.values["renderer"]
         | {
@@ -71,6 +72,7 @@ def test_queue_is_fair_and_bounded(installation, listed):
     busy, quiet, _ = listed
     unlisted = Space(installation, "unlisted")
     conversions, pods = len(installation.conversions.events), len(installation.pods.events)
+    proxied = installation.serve("/proxied/a.html", "<p>Through the proxy")
     busy.hold("plan")
     wide, narrow = book("Alpha", "Beta", "Gamma", "Delta"), book("Alpha", "Beta")
     narrow["chunking"]["parallelism"] = 1
@@ -86,8 +88,8 @@ def test_queue_is_fair_and_bounded(installation, listed):
     busy.hold(None)
     for name in ("wide", "narrow"):
         busy.until(name, lambda status: status["phase"] == "Rendering")
-    quiet.create("last", source=page("Last"))
-    quiet.succeeds("last")
+    quiet.create("last", source={"url": proxied})
+    assert quiet.text("last") == "Through the proxy"
 
     for name in ("wide", "narrow", "z", "y"):
         busy.succeeds(name)
@@ -164,12 +166,16 @@ def test_image_cannot_be_pulled(installation, listed):
     quiet = listed[1]
     container = {"name": "operator", "env": [{"name": "PAGEBINDER_IMAGE", "value": "localhost/absent:1"}]}
     patch = {"spec": {"template": {"spec": {"containers": [container]}}}}
+    quiet.hold("plan")
+    quiet.create("no-image", source=page("x"))
+    quiet.waits("no-image", "PodRefused")
     (old,) = installation.operator_pods(1)
     installation.api.patch(DEPLOYMENTS, SYSTEM, "pagebinder", patch, "strategic-merge")
     eventually(
         lambda: installation.operator_pods(1)[0]["metadata"]["uid"] != old["metadata"]["uid"], "a rollout"
     )
-    quiet.create("no-image", source=page("x"))
+    eventually(lambda: "absent" in str(quiet.jobs()[-1]), "the run to start again with the new image")
+    quiet.hold(None)
     assert "localhost/absent:1" in quiet.waits("no-image", "ImagePullFailed")
     quiet.edit("no-image", timeout="1s")
     assert "localhost/absent:1" in quiet.fails("no-image", "DeadlineExceeded")["error"]["message"]

@@ -13,10 +13,11 @@ from pypdf import PdfReader
 
 from pagebinder_operator.kube import CONFIG_MAPS, CONVERSIONS, NETWORK_POLICIES, SECRETS, Kind
 from tests.cluster.api import RefusedError, eventually
-from tests.cluster.installation import SITE, SITE_HOST, STORE
+from tests.cluster.installation import SITE, SITE_HOST, STORE, SYSTEM
 from tests.cluster.machine import ROOT, run
 from tests.cluster.space import book, page, texts
 
+PASSWORDS = {"secretRef": {"name": "passwords"}}
 CHART_JS = Path("/usr/share/javascript/chart.js/Chart.min.js")
 
 
@@ -86,6 +87,16 @@ def test_small_document_takes_one_job(space):
     space.is_left_clean()
 
 
+def test_image_has_fonts_and_no_ghostscript(space):
+    space.create("scripts", source=page("Žluť 日本語 한국어 😀"), failOn=["GlyphMissing"])
+    fonts = PdfReader(BytesIO(space.pdf("scripts"))).pages[0]["/Resources"]["/Font"].values()
+    assert re.search("CJK.*Emoji", " ".join(font["/BaseFont"] for font in fonts))
+    command = ["kubectl", "--namespace", SYSTEM, "exec", "site", "--", "dpkg-query", "--show"]
+    packages = space.installation.machine.run(*command)
+    assert "chromium-headless-shell" in packages
+    assert not re.search("^(ghostscript|libgs[0-9-])", packages, re.MULTILINE)
+
+
 def test_kustomize_example(space):
     applied = json.loads(space.kubectl("apply", "-k", ROOT / "examples/kubernetes/handbook", "-o", "json"))
     space.expect(next(item for item in applied["items"] if item["kind"] == "PdfConversion"))
@@ -118,6 +129,18 @@ def test_dashboard_behind_a_token(space):
     picture = PdfReader(BytesIO(space.pdf("dashboard"))).pages[0].images[0].image.convert("RGB")
     counts = {colour: count for count, colour in picture.getcolors(2**24)}
     assert counts[255, 0, 0] > picture.width * picture.height / 10
+
+
+def test_encrypted_conversion_leaves_nothing_readable(space):
+    space.secret("passwords", {"userPassword": "open sesame"}, "")
+    space.create("locked", **book("Alpha", "Beta"), pdf={"encryption": PASSWORDS})
+    status = space.succeeds("locked")
+    pdf = PdfReader(BytesIO(space.installation.read(status["result"]["key"])))
+    assert status["chunks"]["total"] > 1
+    assert not pdf.decrypt("")
+    assert pdf.decrypt("open sesame")
+    assert "Beta" in pdf.pages[-1].extract_text()
+    eventually(lambda: not space.scratch(), "the chunks to go", every=2)
 
 
 def test_secret_needs_its_label_and_origin(space):
@@ -178,6 +201,12 @@ def test_mistakes_are_refused_at_apply_time(space):
         ({"source": {}}, "exactly one of"),
         ({"source": {"html": "x", "url": SITE}}, "exactly one of"),
         ({"source": {"url": "ftp://example.com/"}}, "must start with http"),
+        (
+            {"source": page("x"), "pdf": {"variant": "PDF/A-3b", "encryption": PASSWORDS}},
+            "forbids encryption",
+        ),
+        ({"source": page("x"), "pdf": {"variant": "PDF/A-2b", "attachments": [{"url": "a"}]}}, "attachments"),
+        ({"source": page("x"), "pdf": {"variant": "PDF/UA-1", "tagged": False}}, "needs tags"),
         ({"source": page("x"), "engine": "Gecko"}, "spec.engine"),
         ({"source": page("x"), "timeout": "soon"}, "spec.timeout"),
         ({"source": page("x"), "resources": {"limits": {"memory": "lots"}}}, "spec.resources.limits.memory"),

@@ -1,7 +1,8 @@
 """The web server that documents are fetched from. It runs in a pod, and the tests fill it with PUT.
 
-Below /private/ it wants a bearer token. A document that was PUT with `?status=503` answers that, and one
-with `?status=0` keeps its readers waiting, until it is PUT again.
+Below /private/ it wants a bearer token, and below /proxied/ to be reached through itself as a proxy.
+A document that was PUT with `?status=503` answers that, and one with `?status=0` keeps its readers waiting,
+until it is PUT again.
 """
 
 import mimetypes
@@ -16,6 +17,14 @@ changed = threading.Condition()
 
 
 class Handler(BaseHTTPRequestHandler):
+    is_tunnel = False
+
+    def do_CONNECT(self):
+        """As a proxy whose every tunnel leads back here."""
+        self.is_tunnel, self.close_connection = True, False
+        self.send_response(200)
+        self.end_headers()
+
     def do_PUT(self):
         url = urlsplit(self.path)
         status = int(parse_qs(url.query).get("status", [200])[0])
@@ -29,6 +38,8 @@ class Handler(BaseHTTPRequestHandler):
         path = urlsplit(self.path).path
         if path.startswith("/private/") and self.headers["Authorization"] != f"Bearer {os.environ['TOKEN']}":
             return self.answer(401, b"who are you?")
+        if path.startswith("/proxied/") and not self.is_tunnel:
+            return self.answer(403, b"use the proxy")
         with changed:
             changed.wait_for(lambda: documents.get(path, (404,))[0])
         return self.answer(*documents.get(path, (404, b"")), mimetypes.guess_type(path)[0])

@@ -4,6 +4,7 @@ import pytest
 import yaml
 from pydantic import ValidationError
 
+from pagebinder.errors import Reason
 from pagebinder.spec import ConversionSpec
 from pagebinder.spec.location import Location
 from pagebinder_operator import crd
@@ -60,3 +61,8 @@ def test_path_stays_below_its_namespace(path):
 @pytest.mark.parametrize("path", ["a.pdf", ".hidden/a..b.pdf", "výkazy/leden 2027.pdf", "a/{date}.pdf"])
 def test_ordinary_paths(path):
     assert Location(path=path).path == path
+
+
+def test_troubleshooting_names_every_reason():
+    page = (ROOT / "docs/troubleshooting.md").read_text()
+    assert [reason for reason in Reason if f"`{reason}`" not in page] == []

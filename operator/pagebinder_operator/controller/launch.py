@@ -6,7 +6,7 @@ import secrets
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from pagebinder_operator import task
+from pagebinder_operator import names, task
 from pagebinder_operator.controller import manifests, metrics
 from pagebinder_operator.controller.attempts import MAX_SHRINK, Attempt
 from pagebinder_operator.controller.context import Context
@@ -34,9 +34,7 @@ class Launcher:
     async def start(self, attempt: Attempt, chunks: dict[str, str]) -> None:
         """`chunks` gives, for a merge, the run that rendered each."""
         context, conversion = self.context, self.conversion
-        attempt = attempt.model_copy(
-            update={"folder": secrets.token_hex(6), "tuning": conversion.tuning_hash}
-        )
+        attempt = attempt.model_copy(update={"folder": secrets.token_hex(6), "tuning": self.tuning})
         source = await self._source() if attempt.stage == "plan" else None
         ticket = await self._ticket(attempt)
         await asyncio.to_thread(self._store_task, attempt, source, chunks)
@@ -61,6 +59,12 @@ class Launcher:
         secret = manifests.secret(attempt, job_uid, ticket or await self._ticket(attempt))
         await context.kube.create(SECRETS, namespace, secret)
         context.view.equipped.add(job_uid)
+
+    @property
+    def tuning(self) -> str:
+        """Changes with whatever might let a pod start that could not before."""
+        config = self.context.config
+        return names.digest(self.size.as_json(0), config.renderer_pod, config.renderer_metadata)
 
     @property
     def _valid(self) -> timedelta:

@@ -17,7 +17,7 @@ from pagebinder_operator.controller.context import Context
 from pagebinder_operator.controller.lease import Lease
 from pagebinder_operator.controller.reconcile import reconcile
 from pagebinder_operator.controller.scratch import Scratch
-from pagebinder_operator.controller.sweep import resync, sweep
+from pagebinder_operator.controller.sweep import count_conversions, resync, sweep
 from pagebinder_operator.controller.turns import Turns
 from pagebinder_operator.controller.view import Key, View
 from pagebinder_operator.controller.workqueue import WorkQueue
@@ -31,6 +31,8 @@ T = TypeVar("T")
 WORKERS = 16
 LONGEST_BACKOFF = 15
 RESYNC_SECONDS = 60
+# Half-seconds without news, after which the operator lists the conversions itself.
+MAX_STALLS = 20
 
 
 async def persistently(action: Callable[[], Awaitable[T]], what: str) -> T:
@@ -67,8 +69,9 @@ class Loop:
 
     async def run(self) -> None:
         # The limits hold only if everything that is running is known before anything is started.
-        for kind in (JOBS, PODS, CONVERSIONS):
-            await self._list(kind)
+        await self._list(JOBS)
+        await self._list(PODS)
+        await self._await_conversions()
         self.ready = True
         log.info("ready, with %d conversions", len(self.context.view.conversions))
         async with asyncio.TaskGroup() as tasks:
@@ -77,6 +80,17 @@ class Loop:
 
     async def _list(self, kind: Kind) -> None:
         await persistently(lambda: resync(self.context, kind), f"list {kind.plural}")
+
+    async def _await_conversions(self) -> None:
+        """kopf lists them, and does not say when it is through."""
+        view, seen, stalls = self.context.view, 0, 0
+        while await persistently(lambda: count_conversions(self.context), "count") > len(view.conversions):
+            stalls = stalls + 1 if len(view.conversions) == seen else 0
+            if stalls > MAX_STALLS:
+                await self._list(CONVERSIONS)
+                return
+            seen = len(view.conversions)
+            await asyncio.sleep(0.5)
 
     def _changed(self, kind: Kind, key: Key) -> None:
         self._turn_came.set()

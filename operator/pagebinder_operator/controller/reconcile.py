@@ -53,7 +53,7 @@ async def _reconcile(context: Context, key: Key, progress: Progress) -> datetime
         return await cleanup.finalize(context, conversion)
     await cleanup.hold(context, conversion)
 
-    if _needs_new_run(conversion):
+    if _needs_new_run(conversion, context.config.image):
         await _begin_run(context, conversion)
     conversion.status.observed_generation = conversion.generation
     if not conversion.finished:
@@ -68,9 +68,12 @@ async def _reconcile(context: Context, key: Key, progress: Progress) -> datetime
     return min(progress.wake_times, default=None)
 
 
-def _needs_new_run(conversion: Conversion) -> bool:
+def _needs_new_run(conversion: Conversion, image: str) -> bool:
     status = conversion.status
     if status.run is None:
+        return True
+    if status.phase in RUNNING and status.run.image != image:
+        # One release's plan is not for another to merge.
         return True
     if status.observed_generation == conversion.generation:
         return False
@@ -173,6 +176,7 @@ async def _admit(context: Context, conversion: Conversion, run: Run) -> bool:
     if not context.turns.admit(Summary.of(conversion)):
         return False
     conversion.status.phase, conversion.status.start_time = "Planning", now
+    run.image = context.config.image
     return True
 
 

@@ -23,12 +23,6 @@ from pagebinder_operator.task import Stage
 LABELLING_SECONDS = 30
 
 
-def secret_fields(conversion: Conversion, stage: Stage) -> dict[str, Reference]:
-    """The Secrets whose values a stage's pod is given, by the field that names them."""
-    headers = conversion.spec.source.headers_secret_ref
-    return {"spec.source.headersSecretRef": headers} if headers and stage == "plan" else {}
-
-
 class References:
     def __init__(self, context: Context, conversion: Conversion) -> None:
         self._context = context
@@ -58,15 +52,16 @@ class References:
         return files
 
     async def secrets(self, stage: Stage) -> dict[str, Secret]:
-        source = self._conversion.spec.source
-        return {
-            reference.name: await self._secret(
-                reference,
-                field,
-                source.url or source.base_url if reference is source.headers_secret_ref else None,
-            )
-            for field, reference in secret_fields(self._conversion, stage).items()
-        }
+        """Those whose values the stage's pod needs."""
+        source, encryption = self._conversion.spec.source, self._conversion.spec.pdf.encryption
+        secrets = {}
+        if stage == "plan" and (headers := source.headers_secret_ref):
+            url = source.url or source.base_url
+            secrets[headers.name] = await self._secret(headers, "spec.source.headersSecretRef", url)
+        if stage != "render" and encryption:
+            passwords = encryption.secret_ref
+            secrets[passwords.name] = await self._secret(passwords, "spec.pdf.encryption.secretRef", None)
+        return secrets
 
     @asynccontextmanager
     async def place(self, location: Location, field: str) -> AsyncIterator[tuple[Bucket, str]]:

@@ -90,7 +90,8 @@ class Steps:
                 attempt, failure, self._launcher.size, self._conversion.spec.backoff_limit
             )
         except ConversionError:
-            if failure and failure.diagnostics:
+            # A screenshot would show what the PDF is meant to hide.
+            if failure and failure.diagnostics and not self._conversion.is_encrypted:
                 await self._keep_diagnostics(attempt)
             raise
         now = datetime.now(UTC)
@@ -131,8 +132,8 @@ class Steps:
         return None
 
     async def _withdraw(self, stuck: list[Child]) -> None:
-        """Jobs that cannot start give way to new `resources`, and all but one to other conversions."""
+        """Jobs that cannot start give way to new settings, and all but one to other conversions."""
         needed = self._context.turns.others_need_jobs(self._key)
         for index, job in enumerate(stuck):
-            if job.attempt.tuning != self._conversion.tuning_hash or (needed and index):
+            if job.attempt.tuning != self._launcher.tuning or (needed and index):
                 await self._context.kube.delete(JOBS, self._conversion.namespace, job.name, uid=job.uid)

@@ -33,18 +33,33 @@ async def resync(context: Context, kind: Kind) -> set[str]:
     return unread
 
 
+async def count_conversions(context: Context) -> int:
+    """Costs the API server next to nothing, unlike a list of them with all their documents."""
+    total = 0
+    for namespace in context.config.scopes:
+        try:
+            total += await context.kube.count(CONVERSIONS, namespace)
+        except ApiError as error:
+            if not namespace or not error.is_forbidden:
+                raise
+    return total
+
+
 async def sweep(context: Context, enqueue: Callable[[Key], None]) -> None:
     # The store first: whatever it shows was written after its resource was created.
     runs = await asyncio.to_thread(context.scratch.inventory, "runs")
     chunks = await asyncio.to_thread(context.scratch.inventory, "chunks")
-    if not runs and not chunks:
-        return
-    unread = await resync(context, CONVERSIONS)
-    existing = {summary.uid: summary for summary in context.view.conversions.values()}
+    known = context.view.known(CONVERSIONS)
     watched = context.config.watch_namespaces
+    owners = {(namespace, uid) for namespace, uid in (*runs, *chunks) if not watched or namespace in watched}
+    # Nothing is removed on the view's word alone.
+    if any(uid not in known for _, uid in owners) or await count_conversions(context) != len(known):
+        unread = await resync(context, CONVERSIONS)
+        owners = {(namespace, uid) for namespace, uid in owners if namespace not in unread}
+    existing = {summary.uid: summary for summary in context.view.conversions.values()}
     for inventory in (runs, chunks):
         for (namespace, uid), keys in inventory.items():
-            if namespace in unread or (watched and namespace not in watched):
+            if (namespace, uid) not in owners:
                 continue
             if (owner := existing.get(uid)) is None:
                 await asyncio.to_thread(context.store.remove_all, keys)
