@@ -26,9 +26,11 @@ def test_a_cut_document_equals_the_uncut_one(engine, seed, tmp_path):
 
 @pytest.mark.parametrize("seed", SEEDS[:4])
 def test_a_cut_document_equals_what_weasyprint_makes_alone(seed, tmp_path):
-    # WeasyPrint's own page references can be wrong, so they have a test of their own.
+    # WeasyPrint's own page references can be wrong, and it drops what overflows a wrapper.
     source = tmp_path / "document.html"
-    source.write_text(Author(seed, set(features_for(seed)) - {"references"}).document(), encoding="utf-8")
+    source.write_text(
+        Author(seed, set(features_for(seed)) - {"references", "wrapper"}).document(), encoding="utf-8"
+    )
     subprocess.run(
         [sys.executable, "-m", "weasyprint", "-q", "-p", source, tmp_path / "peer.pdf"], check=True
     )

@@ -46,3 +46,11 @@ def test_a_page_background_does_not_depend_on_the_documents_length(engine, tmp_p
     cut = convert(html, tmp_path, "--engine", engine, chunking__pages=2)
     assert cut.status["cuts"] > 0
     assert differences(cut, convert(html, tmp_path, "--engine", engine, chunking__enabled=False)) == {}
+
+
+@pytest.mark.parametrize(
+    "css", ["html, body { height: 100% }", "html, body, main { height: 100% }", "main { height: 50px }"]
+)
+def test_nothing_is_lost_that_overflows_a_fixed_height(engine, css, tmp_path):
+    pdf = convert(f"{PAGE}{css}</style><main>{TEXT * 40}</main>", tmp_path, "--engine", engine)
+    assert pdf.text.count("lantern") == 40 * 9

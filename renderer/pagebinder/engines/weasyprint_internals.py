@@ -22,15 +22,55 @@ def render(source: Any) -> tuple[Any, Layout]:
             contexts.append(super()._build_layout_context(*arguments))
             return contexts[-1]
 
-    document = Observed._render(source, None, None, None, {**DEFAULT_OPTIONS, "presentational_hints": True})
-    (context,) = contexts
-    page_boxes = [page._page_box for page in document.pages]
+    options = {**DEFAULT_OPTIONS, "presentational_hints": True}
+    released: set[Any] = set()
+    while True:
+        document = Observed._render(source, None, None, None, options)
+        context = contexts.pop()
+        page_boxes = [page._page_box for page in document.pages]
+        # WeasyPrint drops what overflows both a box's height and the page, as with `body { height: 100% }`.
+        too_low = {e for page in page_boxes for e in _cut_short(page.children[0], context)} - released
+        if not too_low:
+            break
+        released |= too_low
+        for element in too_low:
+            element.set("style", f"height:auto!important;{element.get('style', '')}")
     marks: dict[int, Spot] = {}
     for number, page_box in enumerate(page_boxes):
         _add_marks(marks, page_box, number)
     pages = [_page(page, number, context) for number, page in enumerate(document.pages, 1)]
     starts_left = page_boxes[0].page_type.side == "left"
     return document, Layout(pages, marks, starts_left, wider_rows=sorted(_wider_rows(context)))
+
+
+def _cut_short(box: Any, context: Any) -> Iterator[Any]:
+    """The elements of fixed height that end here although their content does not."""
+    children = [child for child in box.children if child.is_in_normal_flow()]
+    is_fixed = box.style["height"] != "auto" and box.style["overflow"] == "visible"
+    if is_fixed and children and "bottom" not in box.remove_decoration_sides:
+        last = children[-1]
+        is_broken = (
+            last.resume_at
+            if isinstance(last, boxes.LineBox)
+            else "bottom" in getattr(last, "remove_decoration_sides", ())
+        )
+        blocks = [element for element in box.element if _is_block(context.style_for(element))]
+        if is_broken or (
+            blocks and all(child.element is not blocks[-1] for child in children) and last.element in blocks
+        ):
+            yield box.element
+    for child in children:
+        if isinstance(child, boxes.BlockBox):
+            yield from _cut_short(child, context)
+
+
+def _is_block(style: Any) -> bool:
+    return bool(
+        style
+        and style["display"][0] == "block"
+        and style["float"] == "none"
+        and style["position"] in ("static", "relative")
+    )
 
 
 def _page(page: Any, number: int, context: Any) -> Page:
