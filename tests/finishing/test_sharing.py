@@ -94,6 +94,16 @@ def test_namesakes_instances_and_missing_letters_stay_apart(engine, tmp_path):
     assert stored(cut) == stored(whole)
 
 
+def test_links_in_the_margins_survive_cuts(tmp_path):
+    css = "@page { @top-left { content: element(top) } } header { position: running(top) }" + CHAPTERS
+    header = '<header id=home><a href="https://example.com/">Site</a> <a href="#end">End</a></header>'
+    cut, whole = cut_and_whole(
+        page(f"{header}{'<section>Text</section>' * 5}<p id=end>End", css), tmp_path, "weasyprint"
+    )
+    assert [len(links) for links in cut.links] == [2] * len(cut.links)
+    assert not differences(cut, whole)
+
+
 def test_one_window_imports_no_font_library(tmp_path):
     flags = ("-o", tmp_path / "out.pdf", "--engine", "chromium")
     done = run_command("convert", "-", *flags, input=b"<p>Text", env={"PYTHONPROFILEIMPORTTIME": "1"})

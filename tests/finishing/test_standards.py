@@ -38,15 +38,17 @@ def test_verapdf_passes_a_cut_document_in_each_variant(engine, converted, verapd
         ("PDF/UA-1", page('<img src=print.jpg alt=" ">'), "a picture on page 1 has no alternative text"),
         ("PDF/UA-1", page("<h1>Text</h1>", head=""), "pdf.metadata.title"),
         ("PDF/UA-1", page("Text", language=""), "pdf.metadata.language"),
+        ("PDF/UA-1", page("<iframe srcdoc=Text></iframe>"), "what a frame shows"),
         ("PDF/A-2b", page("Text \U000f0001"), "U+F0001"),
         ("PDF/A-2b", page("<img src=print.jpg>"), "an image of 30 by 20 pixels is in CMYK"),
         ("PDF/A-3b", page("Text", "body { color: device-cmyk(1 0 0 0) }"), "a colour on page 1 is in CMYK"),
     ],
-    ids=["image", "drawing", "blank-alt", "title", "language", "glyph", "cmyk-image", "cmyk-colour"],
+    ids=["image", "drawing", "blank-alt", "title", "language", "frame", "glyph", "cmyk-image", "cmyk-colour"],
 )
 def test_a_document_that_prevents_the_standard_fails_with_the_cause(variant, html, cause, tmp_path):
+    engine = "Chromium" if "frame" in cause else "WeasyPrint"
     Image.new("CMYK", (30, 20)).save(tmp_path / "print.jpg")
-    pdf = convert(html, tmp_path, pdf__variant=variant, fails=True)
+    pdf = convert(html, tmp_path, engine=engine, pdf__variant=variant, fails=True)
     assert pdf.status["error"]["reason"] == "NotConformant"
     assert cause in pdf.status["error"]["message"]
     assert not pdf.path.exists()

@@ -1,6 +1,6 @@
 """Makes the finished PDF from a complete chain of windows."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from math import ceil
 from pathlib import Path
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from pagebinder.assemble import margins, navigation, watermark
 from pagebinder.assemble.attachments import attach
-from pagebinder.assemble.join import Arrival, Binder
+from pagebinder.assemble.join import Binder, Step
 from pagebinder.assemble.links import Links
 from pagebinder.assemble.metadata import describe
 from pagebinder.assemble.numbering import Destination, Numbering
@@ -64,16 +64,9 @@ def bind(
         output = Output(file)
         if finishing.secret:
             output.encrypt(*passwords(finishing.secret, secrets), algorithm="AES-256")
-        binder = Binder(output, Links(plan.options.base_url, places))
-        standard = Standard(finishing.variant) if finishing.variant else None
-        fonts = None
-        if len(chain) > 1:
-            # Imports fontTools, which one window has no use for.
-            from pagebinder.assemble.fonts.pool import FontPool
-
-            fonts = FontPool(output, plan.options.engine)
-            binder.inspectors.append(fonts.take)
-        _join(binder, plan, chain, standard)
+        joiner = _Joiner(output, plan, places, is_cut=len(chain) > 1)
+        joiner.add_windows(chain)
+        binder = joiner.binder
         navigation.add_destinations(binder, places)
         navigation.add_outline(binder, numbering)
         navigation.add_labels(binder, numbering)
@@ -81,20 +74,13 @@ def bind(
 
         for path, pages, drawn in layers:
             first, found = workers.result(drawn)
-            for layer in binder.add_margins(path, first, pages):
-                if standard:
-                    standard.check_content(layer.content, "the page margins")
+            joiner.add_margins(path, first, pages)
             notices += found
         if finishing.watermark:
             width, found = workers.result(lettering)
             watermark.stamp(binder, strip, width)
             notices += found
-        binder.close_pages()
-        if fonts:
-            fonts.store()
-        if standard:
-            standard.check_notices(notices)
-            standard.finish(output)
+        joiner.finish(notices)
         size, digest = output.finish(describe(output, finishing.description, finishing.variant))
     return Result(pages=len(numbering.pages), bytes=size, sha256=digest), notices
 
@@ -113,28 +99,56 @@ def draw_margins(
     return draft.save(path, range(1, count + 1)), draft.finish()
 
 
-def _join(binder: Binder, plan: Plan, chain: list[Placed], standard: Standard | None) -> None:
-    flow, finishing = plan.flow, plan.finishing
-    structure = None
-    if plan.options.tagged:
-        from pagebinder.assemble.tags.tree import Structure
+class _Joiner:
+    """A binder, with those of the font pool, the standard and the structure tree that are needed."""
 
-        is_strict = finishing.variant == "PDF/UA-1"
-        structure = Structure(binder.output, finishing.description.language, is_strict=is_strict)
-    if standard:
-        standard.check_notices(notice for placed in chain for notice in placed.window.notices)
-        binder.inspectors.append(standard.inspect)
-    for placed in chain:
-        window, path = placed.window, placed.folder / placed.window.file
-        steps: list[Callable[[Arrival], None]] = [standard.check_pages] if standard else []
-        if structure:
-            cut_through = flow.chain(flow.blocks[placed.end].parent) if placed is not chain[-1] else []
-            steps.append(
-                partial(structure.add, path=path, open_at_end=[flow.containers[n] for n in cut_through])
-            )
-        binder.add_pages(path, range(window.first_in_file, window.first_in_file + len(window.pages)), steps)
-    if structure:
-        structure.finish()
+    def __init__(self, output: Output, plan: Plan, places: dict[str, Destination], *, is_cut: bool) -> None:
+        self.binder = Binder(output, Links(plan.options.base_url, places))
+        self._flow = plan.flow
+        self._fonts, self._standard, self._structure = None, None, None
+        self._checks: list[Step] = []
+        variant, language = plan.finishing.variant, plan.finishing.description.language
+        if is_cut:
+            # Imports fontTools, which one window has no use for.
+            from pagebinder.assemble.fonts.pool import FontPool
+
+            self._fonts = FontPool(output, plan.options.engine)
+            self.binder.inspectors.append(self._fonts.take)
+        if variant:
+            self._standard = Standard(variant)
+            self.binder.inspectors.append(self._standard.inspect)
+            self._checks.append(self._standard.check_pages)
+        if plan.options.tagged:
+            from pagebinder.assemble.tags.tree import Structure
+
+            self._structure = Structure(output, language, is_strict=variant == "PDF/UA-1")
+
+    def add_windows(self, chain: list[Placed]) -> None:
+        flow = self._flow
+        for placed in chain:
+            window, path, steps = placed.window, placed.folder / placed.window.file, [*self._checks]
+            if self._standard:
+                self._standard.check_notices(window.notices)
+            if self._structure:
+                cut_through = [] if placed is chain[-1] else flow.chain(flow.blocks[placed.end].parent)
+                containers = [flow.containers[number] for number in cut_through]
+                steps.append(partial(self._structure.add, path=path, open_at_end=containers))
+            first = window.first_in_file
+            self.binder.add_pages(path, range(first, first + len(window.pages)), steps)
+
+    def add_margins(self, path: Path, first: int, pages: range) -> None:
+        tagging = [self._structure.add_links] if self._structure else []
+        self.binder.add_margins(path, first, pages, [*self._checks, *tagging])
+
+    def finish(self, notices: list[Notice]) -> None:
+        self.binder.close_pages()
+        if self._structure:
+            self._structure.finish()
+        if self._fonts:
+            self._fonts.store()
+        if self._standard:
+            self._standard.check_notices(notices)
+            self._standard.finish(self.binder.output)
 
 
 def _batch_size(numbering: Numbering) -> int:

@@ -24,6 +24,7 @@ class Sheet:
     contents: list[Reference] = field(default_factory=list)
     resources: Resources = field(default_factory=dict)
     annotations: list[Reference] = field(default_factory=list)
+    has_other_annotations: bool = False
     layer_resources: tuple[tuple[str, str, bytes], ...] = ()
     entries: dict[str, Any] = field(default_factory=dict)
 
@@ -42,6 +43,10 @@ class Arrival:
         return self.pages_before + index - min(self.sheets) + 1
 
 
+# Sees pages and their links before they are stored.
+Step = Callable[[Arrival], None]
+
+
 class Binder:
     def __init__(self, output: Output, links: Links) -> None:
         self.output = output
@@ -49,7 +54,7 @@ class Binder:
         self._links = links
         self.inspectors: list[Inspector] = []
 
-    def add_pages(self, path: Path, pages: range, steps: Iterable[Callable[[Arrival], None]] = ()) -> None:
+    def add_pages(self, path: Path, pages: range, steps: Iterable[Step]) -> None:
         with self.open(path) as part:
             everything: list[Any] = list(part.pages)
             originals = {index: everything[index] for index in pages}
@@ -58,24 +63,21 @@ class Binder:
                 part.copies[original.indirect_reference.idnum] = (
                     sheets[index].at if index in pages else b"null"
                 )
-            arrival = Arrival(part, originals, sheets, len(self.sheets) - len(sheets))
-            for index in pages:
-                self._take_annotations(arrival, index)
-            for step in steps:
-                step(arrival)
-            for _, at, link in arrival.links.values():
-                self.output.put(b"<<%b>>" % link.entries, at)
+            self._annotate(Arrival(part, originals, sheets, len(self.sheets) - len(sheets)), steps)
             for index, original in originals.items():
                 sheets[index].contents = [part.copy(original.raw_get("/Contents"))]
                 sheets[index].resources = part.resources(original)
 
-    def add_margins(self, path: Path, first: int, pages: range) -> list[Layer]:
+    def add_margins(self, path: Path, first: int, pages: range, steps: Iterable[Step]) -> None:
         with self.open(path) as part:
-            layers = [read_layer(part, page, "M") for page in part.pages[first : first + len(pages)]]
+            originals = dict(enumerate(part.pages[first : first + len(pages)]))
+            sheets = dict(enumerate(self.sheets[pages.start : pages.stop]))
+            # A running element may hold links.
+            self._annotate(Arrival(part, originals, sheets, pages.start), steps)
+            layers = [read_layer(part, page, "M") for page in originals.values()]
         for position, index in enumerate(pages):
             neighbour = layers[abs(position - 1) % len(layers)]
             self.overlay(self.sheets[index], layers[position], b"/Type/Pagination", neighbour.content)
-        return layers
 
     def overlay(self, sheet: Sheet, layer: Layer, artifact: bytes, neighbour: bytes | None = None) -> None:
         if len(sheet.contents) == 1:
@@ -108,12 +110,17 @@ class Binder:
         self.sheets.append(Sheet(page, reference(page.indirect_reference)))
         return self.sheets[-1]
 
-    def _take_annotations(self, arrival: Arrival, index: int) -> None:
-        sheet = arrival.sheets[index]
-        for annotation in arrival.originals[index].get("/Annots", ()):
-            found = self._links.match(arrival.part.syntax_of(annotation.idnum))
-            if found is None:
-                sheet.annotations.append(arrival.part.copy(annotation))
-            elif link := self._links.mend(found):
-                sheet.annotations.append(self.output.reserve())
-                arrival.links[annotation.idnum] = sheet, sheet.annotations[-1], link
+    def _annotate(self, arrival: Arrival, steps: Iterable[Step]) -> None:
+        for index, sheet in arrival.sheets.items():
+            for annotation in arrival.originals[index].get("/Annots", ()):
+                found = self._links.match(arrival.part.syntax_of(annotation.idnum))
+                if found is None:
+                    sheet.annotations.append(arrival.part.copy(annotation))
+                    sheet.has_other_annotations = True
+                elif link := self._links.mend(found):
+                    sheet.annotations.append(self.output.reserve())
+                    arrival.links[annotation.idnum] = sheet, sheet.annotations[-1], link
+        for step in steps:
+            step(arrival)
+        for _, at, link in arrival.links.values():
+            self.output.put(b"<<%b>>" % link.entries, at)

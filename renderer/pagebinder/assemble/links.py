@@ -23,6 +23,7 @@ class Link(NamedTuple):
     # Of its dictionary, as syntax.
     entries: bytes
     description: str
+    is_tagged: bool = False
 
 
 class Links:

@@ -37,7 +37,7 @@ class Standard:
     def check_pages(self, arrival: Arrival) -> None:
         for number, sheet in arrival.sheets.items():
             where = f"page {arrival.page_number(number)}"
-            if len(sheet.annotations) > sum(owner is sheet for owner, *_ in arrival.links.values()):
+            if sheet.has_other_annotations:
                 cause = (
                     f"{where} has a form field or an attached file: drop appearance: auto and rel=attachment"
                 )
@@ -47,15 +47,13 @@ class Standard:
             box = sheet.page.mediabox
             if not all(_PAGE_POINTS[0] <= side <= _PAGE_POINTS[1] for side in (box.width, box.height)):
                 raise cannot_meet(self._variant, f"{where} must measure from 3 pt to 200 in: set page.size")
-            self.check_content(arrival.originals[number]["/Contents"].get_data(), where)
+            self._check_content(arrival.originals[number]["/Contents"].get_data(), where)
         if self._is_archival and any(
             len(link.entries) > _LONGEST_STRING for *_, link in arrival.links.values()
         ):
             raise cannot_meet(self._variant, f"a link's address is over {_LONGEST_STRING} bytes: shorten it")
 
-    def check_content(self, content: bytes, where: str) -> None:
-        if not self._is_archival:
-            return
+    def _check_content(self, content: bytes, where: str) -> None:
         if b"/DeviceCMYK" in content:
             raise cannot_meet(self._variant, f"a colour on {where} {_CMYK}")
         depths = accumulate(1 if found == b"q" else -1 for found in _SAVE_OR_RESTORE.findall(content))
@@ -75,7 +73,7 @@ class Standard:
                 self._variant, f"an image of {item['/Width']} by {item['/Height']} pixels {_CMYK}"
             )
         if item.get("/Subtype") == "/Form":
-            self.check_content(item.get_data(), "a translucent element")
+            self._check_content(item.get_data(), "a translucent element")
 
     def finish(self, output: Output) -> None:
         if self._is_archival:

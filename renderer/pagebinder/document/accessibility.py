@@ -9,6 +9,7 @@ from pagebinder.document.tags import (
     FIRST_ONLY,
     HINT,
     LAST_ONLY,
+    UNKNOWN_LANGUAGE,
     cannot_meet,
     is_hidden,
     language_tag,
@@ -28,6 +29,10 @@ def check(document: Document, *, has_title: bool, language: str) -> None:
     if not language:
         cause = 'the document names no language: add one as in <html lang="en">, or set pdf.metadata.language'
         raise cannot_meet("PDF/UA-1", cause)
+    for frame in document.tree.css("iframe, frame") if document.medium.engine == "Chromium" else ():
+        if document.cascade.is_shown(frame) and not any(is_hidden(e.attributes) for e in lineage(frame)):
+            cause = 'no tag reaches what a frame shows: move it into the page, or add aria-hidden="true"'
+            raise cannot_meet("PDF/UA-1", cause)
     for image in document.tree.css(_IMAGES):
         if document.cascade.is_shown(image) and not _is_described(image) and _draws(image):
             if image.tag == "svg":
@@ -60,11 +65,11 @@ def hint_roles(document: Document) -> None:
 
 def _hint(node: LexborNode, hint: str) -> None:
     declared = next((element.attrs["lang"] for element in lineage(node) if "lang" in element.attrs), "")
-    language = language_tag((declared or "").partition(HINT)[0]).removeprefix("und")
+    language = language_tag((declared or "").partition(HINT)[0]) or UNKNOWN_LANGUAGE
     # Chromium tells a language only where it changes, so nested hints must differ.
-    node.attrs["lang"] = f"{language or 'und'}{HINT}{hint}-{sum(1 for _ in lineage(node))}"
+    node.attrs["lang"] = f"{language}{HINT}{hint}-{sum(1 for _ in lineage(node))}"
     # Fonts and hyphenation follow this, and not the attribute.
-    add_style(node, "-webkit-locale", f'"{language}"' if language else "auto")
+    add_style(node, "-webkit-locale", "auto" if language == UNKNOWN_LANGUAGE else f'"{language}"')
 
 
 def _is_described(image: LexborNode) -> bool:

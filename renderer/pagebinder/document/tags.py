@@ -13,6 +13,7 @@ from pagebinder.spec.pdf import LANGUAGE_PATTERN
 # What follows it in a `lang` attribute is a role, or tells which copy of repeated content counts.
 HINT = "-x-pb-"
 FIRST_ONLY, LAST_ONLY = "first", "last"
+UNKNOWN_LANGUAGE = "und"
 
 _ROLES = {
     **{f"h{level}": f"H{level}" for level in range(1, 7)},

@@ -8,7 +8,7 @@ from typing import Any
 from pypdf import PdfReader
 
 from pagebinder.document import tags
-from pagebinder.document.tags import FIRST_ONLY, HINT, LAST_ONLY, Annotation, Kid, Mark, Tag
+from pagebinder.document.tags import FIRST_ONLY, HINT, LAST_ONLY, UNKNOWN_LANGUAGE, Annotation, Kid, Mark, Tag
 
 _TRUSTED_ROLES = {
     *("P", "H1", "H2", "H3", "H4", "H5", "H6", "Link", "Code", "Figure", "Caption"),
@@ -36,10 +36,13 @@ class _Tree:
         # What is on every page is read before the rest, where it parts no list or table.
         self.fixed: list[Tag] = []
 
-    def read(self, element: Any) -> Tag:
-        language, _, hint = element.get("/Lang", "").partition(HINT)
+    def read(self, element: Any, inherited: str | None = None) -> Tag:
+        declared, _, hint = element.get("/Lang", "").partition(HINT)
         hint = hint.partition("-")[0]
-        tag = Tag("", [], tags.language_tag(language).removeprefix("und"), str(element.get("/Alt", "")))
+        language = tags.language_tag(declared) or inherited or ""
+        # The root's language is the PDF's, which the spec may set otherwise.
+        is_own = inherited is not None and language not in (inherited, UNKNOWN_LANGUAGE)
+        tag = Tag("", [], language if is_own else "", str(element.get("/Alt", "")))
         footers = []
         for item in _listed(element, "/K"):
             item = item.get_object()
@@ -51,7 +54,7 @@ class _Tree:
             elif "/Obj" in item:
                 tag.kids.append(Annotation(self._page(item, element), item.raw_get("/Obj").idnum))
             else:
-                kid, declared = self.read(item), item.get("/Lang", "")
+                kid, declared = self.read(item, language), item.get("/Lang", "")
                 if HINT + LAST_ONLY in declared:
                     _keep_one_copy(kid, is_first=False)
                     footers.append(kid)

@@ -54,7 +54,7 @@ class _Tree:
         while waiting:
             box = waiting.pop()
             box = getattr(box, "_box", box)
-            if isinstance(box, boxes.MarginBox) or self._is_copy(box, index):
+            if isinstance(box, boxes.MarginBox) or box.is_leader or self._is_copy(box, index):
                 continue
             waiting += reversed(getattr(box, "children", ()))
             if box.element is None or (tag := self._tag(box.element, box)) is None:
@@ -82,14 +82,17 @@ class _Tree:
         elif not (
             is_generated or element.get("alt") == "" or element.get("role") in ("none", "presentation")
         ):
-            labels = (self._labels.get(name) for name in element.get("aria-labelledby", "").split())
-            names = [
-                " ".join("".join(label.itertext()) for label in labels if label is not None),
-                *map(element.get, ("aria-label", "alt")),
-                element.findtext(_SVG_TITLE),
-                element.get("title"),
-            ]
-            tag.kids.append(Tag("Figure", [mark], alt=next(filter(None, names), "")))
+            tag.kids.append(Tag("Figure", [mark], alt=self._name(element)))
+
+    def _name(self, element: Any) -> str:
+        labels = (self._labels.get(name) for name in element.get("aria-labelledby", "").split())
+        names = [
+            " ".join("".join(label.itertext()) for label in labels if label is not None),
+            *map(element.get, ("aria-label", "alt")),
+            element.findtext(_SVG_TITLE),
+            element.get("title"),
+        ]
+        return next(filter(None, names), "")
 
     def _tag(self, element: Any, box: Any = None) -> Tag | None:
         if element not in self._tags:
@@ -105,6 +108,8 @@ class _Tree:
                 rows=getattr(box, "rowspan", 1),
                 columns=getattr(box, "colspan", 1),
             )
+            if element.get("role") == "img" and not isinstance(box, boxes.ReplacedBox):
+                tag.role, tag.alt = "Figure", self._name(element)
             if len(self._repeats.get(element, ())) > 1 and box and box.style["position"] == "fixed":
                 # What is on every page is read before the rest, where it parts no list or table.
                 self.root.kids.insert(0, tag)

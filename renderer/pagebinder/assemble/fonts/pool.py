@@ -88,8 +88,8 @@ class FontPool:
         used = {*texts, *stated} if self._renumbers else {*texts}
         try:
             program = Program(data, used, renumbers=self._renumbers)
-        except KeyError:
-            # It has no outlines of a kind that is known here.
+        except Exception:
+            # A document may bring any file as a font. One that cannot be read here is copied as it is.
             return None
         advances = program.advances()
         family = font["/BaseFont"].partition("+")[2]

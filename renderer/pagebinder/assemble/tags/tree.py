@@ -44,7 +44,6 @@ class Structure:
         # The parent tree: by key, what a page's or a form's marks, or a link, belong to.
         self._parents: list[Reference] = []
         self._heading_levels: list[int] = []
-        # Links that no element claims, such as those in a repeated table header.
         self._loose_links: list[bytes] = []
 
     def add(self, arrival: Arrival, *, path: Path, open_at_end: list[Container]) -> None:
@@ -60,7 +59,7 @@ class Structure:
             keys[page, form] = self._new_key()
             marker.forms[form][NameObject("/StructParents")] = NumberObject(keys[page, form])
 
-        self._arrival, self._unclaimed = arrival, dict.fromkeys(arrival.links)
+        self._arrival = arrival
         self._owners: dict[tuple[int, int], dict[int, Reference]] = defaultdict(dict)
 
         def is_kept(kid: Mark | Annotation) -> bool:
@@ -69,13 +68,18 @@ class Structure:
         shaped(root, is_kept, "", self._language)
         resumed, self._open = self._open, []
         self._fill(self._document, root, resumed, _last_branch(root, open_at_end))
-        for number in list(self._unclaimed):
-            link = self._start(Tag("Link"), self._document.at)
-            self._claim(link, number)
-            self._loose_links.append(self._close(link))
+        self.add_links(arrival)
         for place, key in keys.items():
             owners = self._owners[place]
             self._parents[key] = self._output.put([owners.get(n) for n in range(max(owners, default=-1) + 1)])
+
+    def add_links(self, arrival: Arrival) -> None:
+        """Tags those that no element has claimed: in a margin, or in a repeated table header."""
+        self._arrival = arrival
+        for number in [number for number, (*_, link) in arrival.links.items() if not link.is_tagged]:
+            element = self._start(Tag("Link"), self._document.at)
+            self._claim(element, number)
+            self._loose_links.append(self._close(element))
 
     def finish(self) -> None:
         self._document.kids += self._loose_links
@@ -164,10 +168,13 @@ class Structure:
         element.kids.append(b"<</Type/MCR/Pg %b%b/MCID %d>>" % (page, form, mark.id))
 
     def _claim(self, element: _Element, number: int) -> None:
-        self._unclaimed.pop(number, None)
         sheet, at, link = self._arrival.links[number]
         entries: dict[str, Any] = {"/StructParent": self._new_key(element.at), "/Contents": link.description}
-        self._arrival.links[number] = sheet, at, Link(link.entries + written(entries)[2:-2], link.description)
+        self._arrival.links[number] = (
+            sheet,
+            at,
+            Link(link.entries + written(entries)[2:-2], link.description, is_tagged=True),
+        )
         element.kids.append(b"<</Type/OBJR/Pg %b/Obj %b>>" % (sheet.at, at))
 
     def _new_key(self, parent: Reference = b"null") -> int:
