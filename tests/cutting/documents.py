@@ -69,7 +69,11 @@ STYLES = {
         caption { caption-side: bottom }
     """,
     "svg": "",
-    "initials": "section::first-letter, li::first-letter { color: red } main::first-line { color: green }",
+    # WeasyPrint skips `@supports`. Its own ::first-letter loses text where a box runs over a page.
+    "initials": """
+        @supports (color: red) { section::first-letter, li::first-letter { color: red } }
+        main::first-line { color: green }
+    """,
     "wrapper": "html, body { height: 100% } .wrap { height: 100vh }",
     "anchored": """
         section { position: relative } .flag { position: absolute; top: 0; right: 0; width: 2em; color: #888 }

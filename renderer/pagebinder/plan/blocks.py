@@ -168,9 +168,9 @@ class Surveyor:
         is_renamed = page_name != self._last_page_name and (page_name or self._cascade.engine == "Chromium")
         for index in self._opening:
             block = self._found.blocks[index]
-            block.page_name = page_name
             block.forced = "" if is_first else self._pending_break or ("page" if is_renamed else "")
             block.can_cut = block.can_cut and not is_first
+            block.page_name = (self._last_page_name or "") if block.forced else page_name
         if is_first:
             self._found.blocks[0].page_name = page_name
         self._opening, self._pending_break, self._last_page_name = [], "", page_name

@@ -89,7 +89,7 @@ class ChunkRenderer:
         marked = {*range(start, start + _SEAM_BLOCKS), *range(max(first_marked, start), end)}
         extra_page = False
         if flow.needs_side and not (start == 0 and flow.has_beginning):
-            probe = self._engine_draft(window_html(flow, start, flow.advance(start, pages=1e-6), {start}))
+            probe = self._engine_draft(window_html(flow, start, flow.first_content_end(start), {start}))
             probe.finish()
             spot = probe.layout.marks.get(start)
             extra_page = spot is not None and bool(spot.page % 2) != is_odd

@@ -28,6 +28,7 @@ class Block(Struct, array_like=True, gc=False):
     weight: float = 0
     # The CSS value that makes it start a page, if any.
     forced: str = ""
+    # Of the page before it.
     page_name: str = ""
     counters: State = ()
     is_row: bool = False
@@ -98,6 +99,17 @@ class Flow(Struct):
             index += 1
         return index
 
+    def first_content_end(self, index: int) -> int:
+        """Past this block, and past those inside it that come first."""
+        while index + 1 < self.end and self._is_inside(index + 1):
+            index += 1
+        return min(index + 1, self.end)
+
+    def _is_inside(self, index: int) -> bool:
+        """Whether the block before is its ancestor."""
+        outer, inner = self.blocks[index - 1].parent, self.blocks[index].parent
+        return inner != outer and outer in self.chain(inner)
+
     def retreat(self, index: int, *, pages: float) -> int:
         while index > 0 and pages > 0:
             index -= 1
@@ -106,11 +118,12 @@ class Flow(Struct):
 
     def starts_forced_page(self, index: int) -> bool:
         """Of nested blocks that start a page together, only the outermost."""
-        before, block = self.blocks[index - 1], self.blocks[index]
-        if not block.forced or not block.can_cut:
-            return False
-        is_inside = block.parent != before.parent and before.parent in self.chain(block.parent)
-        return not (before.forced and is_inside and not before.pages)
+        block = self.blocks[index]
+        return (
+            bool(block.forced)
+            and block.can_cut
+            and not (self.blocks[index - 1].forced and self._is_inside(index))
+        )
 
     def counting_style(self, index: int) -> str:
         """For an element put just before this block: it brings all counters to their values there."""

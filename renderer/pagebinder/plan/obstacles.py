@@ -4,7 +4,6 @@ from selectolax.lexbor import LexborNode
 
 from pagebinder.document import css
 from pagebinder.document.cascade import Cascade, lineage
-from pagebinder.document.conditions import pixels
 from pagebinder.document.prepare import Document
 
 _FLOWING = {"block", "list-item", "flow-root", "inline", "contents", "block flow", "block flow-root"}
@@ -39,12 +38,10 @@ def obstacle(node: LexborNode, document: Document) -> str:
         return "uses vertical writing"
     if cascade.word(node, "transform", "none") != "none":
         return "is transformed"
-    if any(pixels(token) is not None for name in ("height", "max-height") for token in style.get(name, [])):
-        return "has a fixed height"
-    # A wrapper of one page's height simply overflows, unless something is placed after it.
-    if (cascade.word(node, "height") or cascade.word(node, "max-height", "none") != "none") and _is_followed(
-        node, cascade
-    ):
+    # A wrapper such as `#app { height: 100% }` simply overflows, unless something is placed after it.
+    heights = {cascade.word(node, name, "none") for name in ("height", "max-height")} - {"none"}
+    is_wrapper = heights == {"100%"} or (heights and node.tag in ("html", "body"))
+    if heights and (not is_wrapper or _is_followed(node, cascade)):
         return "has a fixed height"
     if any(css.is_call(token, "content") for token in style.get("string-set", [])):
         return "sets a running string from its whole text"

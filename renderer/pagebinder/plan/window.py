@@ -41,7 +41,7 @@ def overrun_end(flow: Flow, stop: int) -> int:
     kind = flow.blocks[stop].forced
     if kind == RESTART:
         return stop
-    return flow.advance(stop, pages=1e-6 if kind else 2.5)
+    return flow.first_content_end(stop) if kind else flow.advance(stop, pages=2.5)
 
 
 def _blocks(flow: Flow, first: int, start: int, end: int, marked: Membership[int]) -> Iterator[str]:
