@@ -25,7 +25,7 @@ def report(folder):
     body = f"""
     <h1 id=start>Opening</h1><main><section style="background: #ffd">
     <p>Plain <b>bold</b> office <a href="https://example.com/a(b)">outer <i>link</i></a>
-    <span lang=ja>日本語</span> 😀 <img src=red.png alt="A red square"><img src=red.png alt="">
+    <span lang=ja>日本語</span> 😀 ນ້ຳ بِسْمِ اللَّهِ <img src=red.png alt="A red square"><img src=red.png alt="">
     <p style="opacity: .5">faint<p aria-hidden=true>ornament</p>
     <svg width=20 height=20><title>A dot</title><circle r=5 cx=9 cy=9 /></svg>
     <h3>Steps</h3><ol>{items}</ol><dl>{terms}</dl><h2>Figures</h2>

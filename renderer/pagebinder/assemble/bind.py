@@ -116,7 +116,7 @@ class _Joiner:
             self.binder.inspectors.append(self._fonts.take)
         if variant:
             self._standard = Standard(variant)
-            self.binder.inspectors.append(self._standard.inspect)
+            self.binder.inspectors.insert(0, self._standard.inspect)
             self._checks.append(self._standard.check_pages)
         if plan.options.tagged:
             from pagebinder.assemble.tags.tree import Structure

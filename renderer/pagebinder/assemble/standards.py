@@ -7,6 +7,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
+from pagebinder.assemble.fonts.tables import read_texts, write_texts
 from pagebinder.assemble.join import Arrival
 from pagebinder.assemble.output import Output
 from pagebinder.assemble.part import Part
@@ -20,6 +21,8 @@ _PAGE_POINTS = (3, 14_400)
 _LONGEST_STRING = 32_767
 _DEEPEST_STATE = 28
 _SAVE_OR_RESTORE = re.compile(rb"^[qQ]$", re.MULTILINE)
+# PDF/UA forbids the first three as a glyph's text. The last is a space of no width.
+_NO_TEXT, _INSTEAD = (b"0000", b"feff", b"fffe"), b"200b"
 _CMYK = "is in CMYK, and the PDF's colours are sRGB: convert it to RGB"
 
 
@@ -66,12 +69,16 @@ class Standard:
 
     def inspect(self, item: Any, _: Part) -> None:
         if not self._is_archival:
+            if "/ToUnicode" in item:
+                _mend_texts(item)
             return
         item.pop("/Interpolate", None)
         if item.get("/Subtype") == "/Image" and item.get("/ColorSpace") == "/DeviceCMYK":
             raise cannot_meet(
                 self._variant, f"an image of {item['/Width']} by {item['/Height']} pixels {_CMYK}"
             )
+        if "/DeviceCMYK" in (item.get("/ColorSpace"), item.get("/Group", {}).get("/CS")):
+            raise cannot_meet(self._variant, f"a gradient or a translucent element {_CMYK}")
         if item.get("/Subtype") == "/Form":
             self._check_content(item.get_data(), "a translucent element")
 
@@ -87,3 +94,15 @@ class Standard:
                 "/DestOutputProfile": output.stream({"/N": 3}, profile),
             }
             output.catalog["/OutputIntents"] = [intent]
+
+
+def _mend_texts(font: Any) -> None:
+    """Chromium gives no text to some glyphs of a cluster, whose whole text is in the content."""
+    texts = read_texts(font)
+    units = {code: re.findall(b"....", text) for code, text in texts.items()}
+    mended = {
+        code: b"".join(_INSTEAD if u in _NO_TEXT else u for u in found) for code, found in units.items()
+    }
+    if mended != texts:
+        stream = font["/ToUnicode"]
+        stream.set_data(write_texts(mended, digits=2 if font["/Subtype"] == "/Type3" else 4))
