@@ -64,6 +64,8 @@ limits:
   assetFiles: 20000
   redirects: 10
   nesting: 256
+  # Chromium is restarted after laying out this many windows, before its leaks add up.
+  windowsPerBrowser: 50
 
 # The pods that plan, render and merge. They run in the conversion's namespace, so any Secret or volume
 # named here must exist there.

@@ -10,6 +10,7 @@ from tempfile import mkdtemp
 from pagebinder import stages
 from pagebinder.errors import ConversionError
 from pagebinder.plan.schedule import unsettled
+from pagebinder.render import render
 from pagebinder.settings import Settings
 from pagebinder.status import ChunkCounts, Phase, Problem, Status
 from pagebinder.steps import MAX_ROUNDS, RESULT_FILE, Outcome, Request
@@ -97,7 +98,7 @@ class LocalRun:
                 out = self._chunks[key] = self._scratch / key
                 out.mkdir()
                 arguments = {"plan": self.plan_folder, "ordered_by": ordered_by, "out": out}
-                running[self._workers.submit(stages.render, key, cores=cores, shrink=0, **arguments)] = key
+                running[self._workers.submit(render, key, cores=cores, shrink=0, **arguments)] = key
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 self._workers.result(future)
                 self._keep(running.pop(future))

@@ -1,4 +1,4 @@
-"""The three stages, each a function from stored inputs to stored outputs. See steps.py for their order.
+"""The plan and merge stages, functions from stored inputs to stored outputs. See steps.py for their order.
 
 Where the driver gives no `workers`, a stage starts its own.
 """
@@ -14,7 +14,6 @@ from pagebinder.plan.plan import PLAN_FILE, Plan
 from pagebinder.plan.planner import make_plan
 from pagebinder.plan.schedule import Schedule
 from pagebinder.plan.storage import load, save
-from pagebinder.render import render as render
 from pagebinder.rounds import SCHEDULE_FILE, Round
 from pagebinder.settings import Settings
 from pagebinder.source.assets import ASSETS_FOLDER

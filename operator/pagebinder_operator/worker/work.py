@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from pagebinder import stages
 from pagebinder.errors import ConversionError, Reason
+from pagebinder.render import render
 from pagebinder.settings import Settings
 from pagebinder.steps import DIAGNOSTICS_FOLDER, RESULT_FILE, Outcome, Request
 from pagebinder_operator import task as objects
@@ -55,6 +55,9 @@ class Work:
     def _run(self, task: Task) -> Outcome | None:
         cores = min(task.cores, len(os.sched_getaffinity(0)))
         if task.source:
+            # Most pods only render, and would lose half a second to these imports.
+            from pagebinder import stages
+
             return stages.plan(self._request(task.source), self._out, cores=cores)
         urls = {f"step-{index}": url for index, url in enumerate(task.steps)} | task.chunks
         with ThreadPoolExecutor(PARALLEL_DOWNLOADS) as pool:
@@ -63,10 +66,10 @@ class Work:
             )
         plan, latest = folders[0], folders[len(task.steps) - 1]
         if task.stage == "render":
-            stages.render(
-                task.key, plan=plan, ordered_by=latest, out=self._out, cores=cores, shrink=task.shrink
-            )
+            render(task.key, plan=plan, ordered_by=latest, out=self._out, cores=cores, shrink=task.shrink)
             return None
+        from pagebinder import stages
+
         chunks = {key: self._folder / key for key in task.chunks}
         return stages.merge(
             plan=plan,

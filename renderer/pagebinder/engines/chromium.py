@@ -2,7 +2,6 @@
 
 import base64
 import json
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib.resources import files
@@ -17,6 +16,7 @@ from pagebinder.engines import chromium_pdf, chromium_tags
 from pagebinder.engines.base import Layout, Notice, Options, glyph_missing, same_scale, unreadable_image
 from pagebinder.errors import ConversionError, Reason
 from pagebinder.processes import killed
+from pagebinder.settings import Settings
 from pagebinder.source import urls
 from pagebinder.source.assets import Asset, Assets
 
@@ -85,7 +85,7 @@ class Chromium:
     def _launch(self) -> None:
         self._browser = launch(self._playwright, proxy=_NO_PROXY)
         self._tab = None
-        self._windows_left = max(1, int(os.environ.get("PAGEBINDER_WINDOWS_PER_BROWSER") or 50))
+        self._windows_left = Settings.from_environment().limits.windows_per_browser.value
 
 
 class _Tab:
