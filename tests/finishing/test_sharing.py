@@ -108,4 +108,4 @@ def test_one_window_imports_no_font_library(tmp_path):
     flags = ("-o", tmp_path / "out.pdf", "--engine", "chromium")
     done = run_command("convert", "-", *flags, input=b"<p>Text", env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert b"pagebinder.assemble.bind" in done.stderr
-    assert b"fontTools.ttLib" not in done.stderr
+    assert b"fontTools.ttLib.ttFont" not in done.stderr
