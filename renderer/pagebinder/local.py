@@ -100,7 +100,7 @@ class LocalRun:
                 arguments = {"plan": self.plan_folder, "ordered_by": ordered_by, "out": out}
                 running[self._workers.submit(render, key, cores=cores, shrink=0, **arguments)] = key
             for future in wait(running, return_when=FIRST_COMPLETED).done:
-                self._workers.result(future)
+                future.result()
                 self._keep(running.pop(future))
                 self._counts.done += 1
                 self._on_progress(self.status)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pagebinder.assemble import navigation
 from pagebinder.assemble.bind import bind
+from pagebinder.assemble.margin_drawing import MarginDrawer
 from pagebinder.assemble.numbering import Destination, Numbering
 from pagebinder.engines.base import Notice
 from pagebinder.errors import ConversionError
@@ -23,6 +24,7 @@ from pagebinder.workers import Workers
 SCHEDULE_FILE = "schedule.json"
 # Chunks too small for a Job of their own, which the step rendered itself.
 OWN_CHUNKS_FOLDER = "chunks"
+_MARGINS_FOLDER = "margins"
 # After this many rounds a number never gets narrower, so that a line cannot wrap and unwrap for ever.
 _FREE_REFERENCE_ROUNDS = 6
 _FIGURE_SPACE = "\N{FIGURE SPACE}"
@@ -45,6 +47,7 @@ class Round:
         self._workers = workers
         self._secrets = secrets
         self._scheduler = Scheduler(plan.flow, schedule, plan.boundaries, plan.chunk_limit)
+        self._margins = MarginDrawer(plan, planned / ASSETS_FOLDER, workers, out / _MARGINS_FOLDER)
         self._weights = plan.flow.running_weights()
 
     def run(self, chunks: Mapping[str, Path], previous: Path | None) -> Outcome:
@@ -54,7 +57,9 @@ class Round:
         if earlier and earlier.exists():
             shutil.copytree(earlier, own)
         own.mkdir(exist_ok=True)
-        (self._out / TASKS_FOLDER).mkdir()
+        for folder in (TASKS_FOLDER, _MARGINS_FOLDER):
+            (self._out / folder).mkdir()
+        numbering = None
         self._learn({**chunks, **{folder.name: folder for folder in sorted(own.iterdir())}})
         for _ in range(2 * MAX_ROUNDS):
             chain, orders = self._scheduler.walk()
@@ -67,10 +72,10 @@ class Round:
             keys = [self._place(order) for order in orders]
             if not self._plan.is_whole and sum(map(self._weight, orders)) > self._plan.sizing.window:
                 save(self._out / SCHEDULE_FILE, self._schedule)
-                # Chunks that are no longer needed still count as work done, and are small beside the rest.
+                # An outdated chunk still tells the next round where pages end and what went wrong.
                 wanted = dict.fromkeys([*keys, *chunks])
                 return Outcome(engine=self._plan.options.engine, chunks=list(wanted), notes=self._notes())
-            self._render_here({key: own / key for key in keys})
+            self._render_here({key: own / key for key in keys}, numbering)
         raise unsettled()
 
     def _weight(self, order: Order) -> float:
@@ -84,7 +89,7 @@ class Round:
             orders.append(order)
         return key
 
-    def _render_here(self, folders: dict[str, Path]) -> None:
+    def _render_here(self, folders: dict[str, Path], numbering: Numbering | None) -> None:
         rendering = []
         for key, folder in folders.items():
             if not folder.exists():
@@ -94,8 +99,11 @@ class Round:
                         render, key, plan=self._planned, ordered_by=self._out, out=folder, cores=1
                     )
                 )
+        if numbering and self._schedule.reference_rounds == 1 and self._workers.count > 1:
+            # Filling in the contents seldom moves a page, so the spare workers can start on the margins.
+            self._margins.start(numbering, self._schedule.references)
         for future in rendering:
-            self._workers.result(future)
+            future.result()
         self._learn(folders)
 
     def _learn(self, folders: Mapping[str, Path]) -> None:
@@ -128,15 +136,15 @@ class Round:
             chain,
             numbering,
             places,
-            references=self._schedule.references,
+            margins=self._margins.start(numbering, self._schedule.references),
             assets=self._planned / ASSETS_FOLDER,
             workers=self._workers,
             secrets=self._secrets,
             target=self._out / RESULT_FILE,
         )
         self._check(more)
-        for folder in (OWN_CHUNKS_FOLDER, TASKS_FOLDER):
-            shutil.rmtree(self._out / folder)
+        for folder in (OWN_CHUNKS_FOLDER, TASKS_FOLDER, _MARGINS_FOLDER):
+            shutil.rmtree(self._out / folder, ignore_errors=True)
         warnings = list(dict.fromkeys(notices + more))
         return Outcome(
             engine=plan.options.engine,

@@ -4,11 +4,12 @@ import gc
 import multiprocessing
 import signal
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from importlib import import_module
-from typing import Any, ParamSpec, Self, TypeVar
+from queue import PriorityQueue
+from typing import ParamSpec, Self, TypeVar
 
 from pagebinder.engine_name import EngineName
 from pagebinder.processes import end_with_parent, killed
@@ -25,8 +26,10 @@ class Workers:
         before = set(multiprocessing.active_children())
         context = multiprocessing.get_context("fork")
         self._pools = [ProcessPoolExecutor(1, context, _start) for _ in range(count)]
-        self._given: list[list[Future[Any]]] = [[] for _ in range(count)]
-        for pool in self._pools:
+        self._free: PriorityQueue[int] = PriorityQueue()
+        self._dispatch = ThreadPoolExecutor(count)
+        for index, pool in enumerate(self._pools):
+            self._free.put(index)
             # The first piece of work is what starts it.
             pool.submit(int)
         self._processes = set(multiprocessing.active_children()) - before
@@ -34,17 +37,15 @@ class Workers:
     def submit(
         self, work: Callable[Arguments, Answer], *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> Future[Answer]:
-        self._given = [[future for future in given if not future.done()] for given in self._given]
-        index = min(range(self.count), key=lambda i: len(self._given[i]))
-        with _surviving():
-            future = self._pools[index].submit(work, *args, **kwargs)
-        self._given[index].append(future)
-        return future
+        def run() -> Answer:
+            index = self._free.get()
+            try:
+                with _surviving():
+                    return self._pools[index].submit(work, *args, **kwargs).result()
+            finally:
+                self._free.put(index)
 
-    @staticmethod
-    def result(future: Future[Answer]) -> Answer:
-        with _surviving():
-            return future.result()
+        return self._dispatch.submit(run)
 
     def warm_up(self, engine: EngineName, count: int) -> None:
         """Starts engines while the parent plans. A failure shows again when one is really needed."""
@@ -58,6 +59,7 @@ class Workers:
     def __exit__(self, *_: object) -> None:
         for process in self._processes:
             process.kill()
+        self._dispatch.shutdown(cancel_futures=True)
         for pool in self._pools:
             pool.shutdown()
 

@@ -128,6 +128,8 @@ def convert(source, folder, *flags, fails=False, env=None, **fields):
     output = folder / f"{name}.pdf"
     done = run_command("convert", source, "-o", output, "--json", *flags, *settings, env=env or {})
     assert done.returncode == int(fails) and b"Traceback" not in done.stderr, done.stderr.decode()
+    if not fails:
+        _run("qpdf", "--check", f"--password={(env or {}).get('PAGEBINDER_USER_PASSWORD', '')}", output)
     return Pdf(output, json.loads(done.stdout))
 
 

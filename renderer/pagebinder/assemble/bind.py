@@ -2,35 +2,25 @@
 
 from collections.abc import Mapping
 from functools import partial
-from math import ceil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from msgspec.structs import replace
-
-from pagebinder.assemble import margins, navigation, watermark
+from pagebinder.assemble import navigation, watermark
 from pagebinder.assemble.attachments import attach
 from pagebinder.assemble.join import Binder, Step
 from pagebinder.assemble.links import Links
+from pagebinder.assemble.margin_drawing import Drawing
 from pagebinder.assemble.metadata import describe
 from pagebinder.assemble.numbering import Destination, Numbering
 from pagebinder.assemble.output import Output
 from pagebinder.assemble.passwords import passwords
 from pagebinder.assemble.standards import Standard
-from pagebinder.engines import open_engine
-from pagebinder.engines.base import Notice, Options
-from pagebinder.errors import ConversionError, Reason
-from pagebinder.plan.flow import fill
+from pagebinder.engines.base import Notice
 from pagebinder.plan.plan import Plan
 from pagebinder.plan.schedule import Placed
-from pagebinder.source.assets import Assets
 from pagebinder.status import Result
 from pagebinder.steps import Secret
 from pagebinder.workers import Workers
-
-# Bounds the memory that drawing margins takes.
-_MOST_MARGIN_PAGES = 500
-_FEWEST_MARGIN_PAGES = 50
 
 
 def bind(
@@ -39,7 +29,7 @@ def bind(
     numbering: Numbering,
     places: dict[str, Destination],
     *,
-    references: dict[str, str],
+    margins: list[Drawing],
     assets: Path,
     workers: Workers,
     secrets: Mapping[str, Secret],
@@ -49,12 +39,6 @@ def bind(
     notices: list[Notice] = []
     with TemporaryDirectory(prefix="pagebinder-") as scratch, target.open("wb") as file:
         # The workers draw the layers while this process joins the pages.
-        layers = []
-        for batch in margins.batches(plan.margins, numbering, _batch_size(numbering)) if plan.margins else ():
-            path = Path(scratch, f"{batch.pages.start}.pdf")
-            html = fill(batch.html, references, plan.blank)
-            drawn = workers.submit(draw_margins, html, len(batch.pages), plan.options, assets, path)
-            layers.append((path, batch.pages, drawn))
         strip, language = Path(scratch, "watermark.pdf"), finishing.description.language
         if finishing.watermark:
             lettering = workers.submit(
@@ -72,31 +56,17 @@ def bind(
         navigation.add_labels(binder, numbering)
         attach(output, finishing.attachments, assets)
 
-        for path, pages, drawn in layers:
-            first, found = workers.result(drawn)
-            joiner.add_margins(path, first, pages)
+        for drawing in margins:
+            first, found = drawing.drawn.result()
+            joiner.add_margins(drawing.path, first, drawing.pages)
             notices += found
         if finishing.watermark:
-            width, found = workers.result(lettering)
+            width, found = lettering.result()
             watermark.stamp(binder, strip, width)
             notices += found
         joiner.finish(notices)
         size, digest = output.finish(describe(output, finishing.description, finishing.variant))
     return Result(pages=len(numbering.pages), bytes=size, sha256=digest), notices
-
-
-def draw_margins(
-    html: str, count: int, options: Options, assets: Path, path: Path
-) -> tuple[int, list[Notice]]:
-    plain = replace(options, restore_script=None, tagged=False)
-    draft = open_engine(options.engine).lay_out(html, plain, Assets.load(assets))
-    if len(draft.layout.pages) != count + 1:
-        draft.finish()
-        message = (
-            "the document's CSS keeps its page margins from being drawn apart: set chunking.enabled to false"
-        )
-        raise ConversionError(Reason.RENDER_FAILED, message)
-    return draft.save(path, range(1, count + 1)), draft.finish()
 
 
 class _Joiner:
@@ -149,10 +119,3 @@ class _Joiner:
         if self._standard:
             self._standard.check_notices(notices)
             self._standard.finish(self.binder.output)
-
-
-def _batch_size(numbering: Numbering) -> int:
-    total = len(numbering.pages)
-    # Not by the number of workers, so that the same input gives the same bytes on any machine.
-    count = 1 if total < 2 * _FEWEST_MARGIN_PAGES else 2 * ceil(total / _MOST_MARGIN_PAGES / 2)
-    return ceil(total / count)

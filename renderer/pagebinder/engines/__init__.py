@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pagebinder.engine_name import EngineName
 from pagebinder.engines.base import Engine, Options
+from pagebinder.engines.lean_import import import_pypdf_alone
 from pagebinder.source.assets import Assets
 
 
@@ -12,6 +13,7 @@ from pagebinder.source.assets import Assets
 def open_engine(name: EngineName) -> Engine:
     """One for each process. Each is slow to import, and a conversion needs only one."""
     if name == "Chromium":
+        import_pypdf_alone()
         from pagebinder.engines.chromium import Chromium
 
         return Chromium()

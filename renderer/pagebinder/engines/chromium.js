@@ -125,7 +125,6 @@ async ({ scale, probe, probeSize, strutExtra, isAudition }) => {
     .map((element) => ({ page: pageName(element), name: nameOf(element) }));
 
   const broken = all("img").filter((image) => image.currentSrc && !image.naturalWidth && isShown(image));
-  const letters = [...new Set(root.innerText.match(/[^\0-\xff\s\p{Cf}\p{M}]/gu))].join("").toWellFormed();
   const startsLeft = getComputedStyle(document.body ?? root).direction === "rtl";
   additions.forEach((add) => add());
 
@@ -158,7 +157,7 @@ async ({ scale, probe, probeSize, strutExtra, isAudition }) => {
     });
   }
   return JSON.stringify({
-    anchors, flow, headings, strings, pageNames, wider, startsLeft, letters,
+    anchors, flow, headings, strings, pageNames, wider, startsLeft,
     broken: broken.map((image) => image.currentSrc),
   });
 };

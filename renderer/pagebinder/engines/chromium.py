@@ -24,6 +24,8 @@ from pagebinder.source.assets import Asset, Assets
 _NO_PROXY = "http://127.0.0.1:9"
 _PIXELS_PER_INCH = 96
 _READ_BYTES = 8 << 20
+# Those that a font may lack. Marks and format characters vanish in shaping.
+_LETTERS = r"[...new Set(document.body.innerText.match(/[^\0-\xff\s\p{Cf}\p{M}]/gu))].join('').toWellFormed()"
 _SCRIPT = files(__package__).joinpath("chromium.js").read_text(encoding="utf-8")
 
 
@@ -58,6 +60,9 @@ class Chromium:
 
     def lay_out(self, html: str, options: Options, assets: Assets, scale: float = 1) -> ChromiumDraft:
         with self._open_tab(options) as tab:
+            if self._has_printed:
+                tab.forget()
+            self._has_printed = True
             return tab.lay_out(html, assets, scale)
 
     def widest_rows(self, html: str, options: Options, assets: Assets) -> list[int]:
@@ -85,6 +90,7 @@ class Chromium:
     def _launch(self) -> None:
         self._browser = launch(self._playwright, proxy=_NO_PROXY)
         self._tab = None
+        self._has_printed = False
         self._windows_left = Settings.from_environment().limits.windows_per_browser.value
 
 
@@ -107,7 +113,7 @@ class _Tab:
     def lay_out(self, html: str, assets: Assets, scale: float) -> ChromiumDraft:
         found = self.load(html, assets, scale)
         pdf = self._print()
-        layout, missing_letters = chromium_pdf.read(pdf, found)
+        layout, missing_letters = chromium_pdf.read(pdf, found, lambda: self._page.evaluate(_LETTERS))
         if layout.scale > scale and not same_scale(layout.scale, scale) and not self._strut_extra:
             # A page area of 642.5 px is 643 px to the scale, but 642 px to the strut's percentage.
             self._strut_extra = 1
@@ -115,6 +121,11 @@ class _Tab:
         notices = self._notices + [glyph_missing(letter) for letter in missing_letters]
         notices += [unreadable_image(urls.shown(url)) for url in found["broken"] if url not in self._refused]
         return ChromiumDraft(pdf, layout, notices, self.options.tagged)
+
+    def forget(self) -> None:
+        """Left alone, Chromium keeps several windows' layouts before it collects any."""
+        self._page.goto("about:blank")
+        self._session.send("HeapProfiler.collectGarbage")
 
     def load(self, html: str, assets: Assets, scale: float, *, is_audition: bool = False) -> Any:
         self._html, self._assets = html, assets

@@ -1,6 +1,7 @@
 """Reads from Chromium's PDF where the elements that chromium.js listed have landed."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from io import BytesIO
 from typing import Any
@@ -30,7 +31,7 @@ class _Area:
     scale: float
 
 
-def read(pdf: bytes, found: Any) -> tuple[Layout, list[str]]:
+def read(pdf: bytes, found: Any, letters: Callable[[], str]) -> tuple[Layout, list[str]]:
     reader = PdfReader(BytesIO(pdf))
     sheets: list[Any] = list(reader.pages)
     pages = [Page(float(sheet.mediabox.width), float(sheet.mediabox.height)) for sheet in sheets]
@@ -68,7 +69,7 @@ def read(pdf: bytes, found: Any) -> tuple[Layout, list[str]]:
         scale=1 if scale > 1 - 2e-6 else scale,
         wider_rows=sorted({*found["wider"]}),
     )
-    return layout, _missing_letters(sheets, found["letters"])
+    return layout, _missing_letters(sheets, letters)
 
 
 def _area(sheet: Any, page: Page) -> _Area:
@@ -109,9 +110,9 @@ def _marks(flow: list[tuple[Any, Spot]], pages: list[Page], areas: list[_Area]) 
     return marks
 
 
-def _missing_letters(sheets: list[Any], letters: str) -> list[str]:
+def _missing_letters(sheets: list[Any], letters: Callable[[], str]) -> list[str]:
     """Those of the document's letters that the PDF does not hold, if it shows a box at all."""
-    streams = [sheet["/Contents"].get_data() for sheet in sheets] if letters else []
+    streams = [sheet["/Contents"].get_data() for sheet in sheets]
     if not any(b"0000" in stream and _MISSING_GLYPH.search(stream) for stream in streams):
         return []
     drawn = "".join(_decoded(text) for stream in streams for text in _SPELLED_OUT.findall(stream))
@@ -125,7 +126,7 @@ def _missing_letters(sheets: list[Any], letters: str) -> list[str]:
                 drawn += "".join(map(chr, range(start, start + int(second, 16) - int(first, 16) + 1)))
             elif int(first, 16):
                 drawn += _decoded(second)
-    return sorted(set(letters) - set(drawn))
+    return sorted(set(letters()) - set(drawn))
 
 
 def _decoded(digits: bytes) -> str:

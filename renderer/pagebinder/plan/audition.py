@@ -21,7 +21,7 @@ def hold_auditions(
         if plan.flow.containers[table].is_sampled
     }
     return candidates | {
-        table: sorted({*candidates[table][:2], candidates[table][-1], *workers.result(trial)})
+        table: sorted({*candidates[table][:2], candidates[table][-1], *trial.result()})
         for table, trial in trials.items()
     }
 

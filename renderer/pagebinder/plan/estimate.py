@@ -10,7 +10,7 @@ _LETTER_WIDTH = 0.45
 _IMAGE_HEIGHT = 200
 _TIGHT_TAGS = {"li", "dd", "dt", "div"}
 # Layout memory follows the number of elements: a page of prose has about this many.
-_ELEMENTS_PER_PAGE = 120
+_ELEMENTS_PER_PAGE = {"WeasyPrint": 120, "Chromium": 80}
 
 
 class Estimator:
@@ -43,7 +43,7 @@ class Estimator:
         pictures = html.count("<img") + html.count("<svg")
         if is_row:
             lines = max(1.2, (len(html) - 12 * html.count("<")) / self._letters_per_line) + 2 * bool(pictures)
-            return lines * self._line, html.count("<") / 2 / _ELEMENTS_PER_PAGE
+            return lines * self._line, html.count("<") / 2 / _ELEMENTS_PER_PAGE[self._cascade.engine]
         lines = html.count("<br>") + html.count("<tr") + html.count("<li") - html.startswith("<li")
         pages = lines * self._line + pictures * _IMAGE_HEIGHT / self._height
-        return pages, html.count("<") / 2 / _ELEMENTS_PER_PAGE
+        return pages, html.count("<") / 2 / _ELEMENTS_PER_PAGE[self._cascade.engine]

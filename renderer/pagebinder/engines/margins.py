@@ -1,0 +1,24 @@
+"""Draws a batch of the margin layer. A worker imports this, and none of the merger."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from pagebinder.engines import open_engine
+from pagebinder.engines.base import Notice, Options
+from pagebinder.errors import ConversionError, Reason
+from pagebinder.source.assets import Assets
+
+
+def draw_margins(
+    html: str, count: int, options: Options, assets: Path, path: Path
+) -> tuple[int, list[Notice]]:
+    plain = replace(options, restore_script=None, tagged=False)
+    draft = open_engine(options.engine).lay_out(html, plain, Assets.load(assets))
+    if len(draft.layout.pages) != count + 1:
+        draft.finish()
+        message = (
+            "the document's CSS keeps its page margins from being drawn apart: set chunking.enabled to false"
+        )
+        raise ConversionError(Reason.RENDER_FAILED, message)
+    return draft.save(path, range(1, count + 1)), draft.finish()
