@@ -21,9 +21,6 @@ from pagebinder.source.gather import gather
 from pagebinder.steps import Outcome, Request, Secret
 from pagebinder.workers import Workers
 
-# HTML beyond which the document will probably keep every worker busy.
-_LONG_BYTES = 200_000
-
 
 def plan(
     request: Request,
@@ -39,13 +36,13 @@ def plan(
     is_shared = workers is not None
     with _working(workers, cores) as workers:
         bundle = gather(request, settings or Settings.from_environment(), out)
-        is_long = len(bundle.tree.raw_html) > _LONG_BYTES
-        if is_shared or not is_long:
-            workers.warm_up(bundle.engine, cores if is_long else 1)
+        workers.warm_up(bundle.engine, 1)
         made, candidates = make_plan(bundle, request.spec, request.today)
         # The tree is the largest thing that this process ever holds.
         del bundle
         if not made.is_whole:
+            # The driver's workers will render the chunks too.
+            workers.warm_up(made.options.engine, cores if is_shared else 1)
             gc.collect()
         schedule = Schedule(hold_auditions(made, candidates, out / ASSETS_FOLDER, workers))
         outcome = Round(made, schedule, out, out, workers, request.secrets).run({}, None)

@@ -8,6 +8,7 @@ from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from importlib import import_module
+from multiprocessing.process import BaseProcess
 from queue import PriorityQueue
 from typing import ParamSpec, Self, TypeVar
 
@@ -22,17 +23,26 @@ class Workers:
     """Work goes to the first that is free, so that a small document needs only one engine started."""
 
     def __init__(self, count: int) -> None:
-        self.count = count
-        before = set(multiprocessing.active_children())
-        context = multiprocessing.get_context("fork")
-        self._pools = [ProcessPoolExecutor(1, context, _start) for _ in range(count)]
+        self._pools: list[ProcessPoolExecutor] = []
+        self._processes: set[BaseProcess] = set()
         self._free: PriorityQueue[int] = PriorityQueue()
-        self._dispatch = ThreadPoolExecutor(count)
-        for index, pool in enumerate(self._pools):
-            self._free.put(index)
+        self._dispatch = ThreadPoolExecutor(1)
+        self.grow(count)
+
+    @property
+    def count(self) -> int:
+        return len(self._pools)
+
+    def grow(self, count: int) -> None:
+        """Before any work is submitted."""
+        before = set(multiprocessing.active_children())
+        while self.count < count:
+            self._free.put(self.count)
+            self._pools.append(ProcessPoolExecutor(1, multiprocessing.get_context("fork"), _start))
             # The first piece of work is what starts it.
-            pool.submit(int)
-        self._processes = set(multiprocessing.active_children()) - before
+            self._pools[-1].submit(int)
+            self._dispatch = ThreadPoolExecutor(self.count)
+        self._processes |= set(multiprocessing.active_children()) - before
 
     def submit(
         self, work: Callable[Arguments, Answer], *args: Arguments.args, **kwargs: Arguments.kwargs

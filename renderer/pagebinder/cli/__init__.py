@@ -1,120 +1,27 @@
-"""The `pagebinder` command."""
+"""The `pagebinder` command. A small conversion is mostly imports, so they are ordered with care."""
 
 import gc
-import os
-from enum import StrEnum
-from pathlib import Path
-from typing import Annotated
+import sys
 
-import typer
-
-from pagebinder.cli.options import Options
-
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-
-
-class EngineChoice(StrEnum):
-    AUTO = "auto"
-    WEASYPRINT = "weasyprint"
-    CHROMIUM = "chromium"
-
-
-def _print_version(is_asked: bool) -> None:
-    if is_asked:
-        from importlib.metadata import version
-
-        print(version("pagebinder"))
-        raise typer.Exit
-
-
-@app.callback()
-def root(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
-    ] = False,
-) -> None:
-    """Turn HTML of any size into PDF."""
-
-
-@app.command()
-def convert(
-    source: Annotated[
-        str,
-        typer.Argument(metavar="INPUT", help="An HTML file, a zip, a URL, - or a PdfConversion manifest."),
-    ],
-    output: Annotated[Path, typer.Option("-o", "--output", dir_okay=False, help="The PDF to write.")],
-    engine: Annotated[EngineChoice | None, typer.Option(case_sensitive=False, help="Default: auto.")] = None,
-    toc: Annotated[bool, typer.Option("--toc", help="Add a table of contents.")] = False,
-    page_numbers: Annotated[bool, typer.Option("--page-numbers", help='Print "x / y" on each page.')] = False,
-    css: Annotated[
-        Path | None, typer.Option(exists=True, dir_okay=False, help="Applied after the document's own CSS.")
-    ] = None,
-    strict: Annotated[bool, typer.Option("--strict", help="Fail on any warning.")] = False,
-    encrypt: Annotated[
-        bool, typer.Option("--encrypt", help="Encrypt with the password in PAGEBINDER_USER_PASSWORD.")
-    ] = False,
-    secret: Annotated[
-        list[str] | None, typer.Option(metavar="NAME=DIR", help="Stands in for a Secret: a file per key.")
-    ] = None,
-    fields: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="PATH=VALUE", help="Any spec field: chunking.pages=20."),
-    ] = None,
-    jobs: Annotated[
-        int | None, typer.Option(min=1, help="Processes to use. Default: one for each core.")
-    ] = None,
-    cache: Annotated[
-        Path | None, typer.Option(file_okay=False, help="Keep chunks here, and reuse the unchanged ones.")
-    ] = None,
-    allow_network: Annotated[
-        list[str] | None, typer.Option(metavar="CIDR|HOST", help="Lift the block on a private address.")
-    ] = None,
-    root: Annotated[
-        Path | None,
-        typer.Option(
-            exists=True, file_okay=False, help="A file may load assets below this. Default: its folder."
-        ),
-    ] = None,
-    as_json: Annotated[
-        bool, typer.Option("--json", help="Print the status as JSON, also on failure.")
-    ] = False,
-) -> None:
-    """Convert one document on this machine, with no cluster."""
-    from pagebinder.workers import Workers
-
-    options = Options(
-        source=source,
-        output=output,
-        engine=engine and {"auto": "Auto", "weasyprint": "WeasyPrint", "chromium": "Chromium"}[engine],
-        toc=toc,
-        page_numbers=page_numbers,
-        css=css,
-        strict=strict,
-        encrypt=encrypt,
-        secrets=secret or [],
-        fields=fields or [],
-        cache=cache,
-        allow_network=allow_network or [],
-        root=root,
-        as_json=as_json,
-    )
-    with Workers(jobs or _cores()) as workers:
-        # The engine loads on one core while this process loads the planner on another.
-        if options.is_probably_static:
-            workers.warm_up("WeasyPrint", 1)
-        from pagebinder.cli.convert import run
-
-        raise typer.Exit(run(options, workers))
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+from pagebinder.workers import Workers
 
 
 def main() -> None:
-    # Start-up is mostly imports, which the collector would slow down. So would a last collection.
     gc.disable()
+    arguments = " ".join(sys.argv[1:]).lower()
     try:
-        app()
+        with Workers(0) as workers:
+            # Only a guess: WeasyPrint loads on one core while this process loads the rest on another.
+            if (
+                arguments.startswith("convert")
+                and "chromium" not in arguments
+                and "browser." not in arguments
+            ):
+                workers.grow(1)
+                workers.warm_up("WeasyPrint", 1)
+            from pagebinder.cli.app import app
+
+            app(obj=workers)
     finally:
+        # Spares a last collection.
         gc.freeze()

@@ -20,7 +20,3 @@ class Options:
     allow_network: list[str]
     root: Path | None
     as_json: bool
-
-    @property
-    def is_probably_static(self) -> bool:
-        return self.engine != "Chromium" and not any(f.startswith(("engine", "browser")) for f in self.fields)

@@ -52,6 +52,7 @@ class Chromium:
 
     _tab: "_Tab | None"
     _windows_left: int
+    _has_printed: bool
 
     def __init__(self) -> None:
         find_browser()

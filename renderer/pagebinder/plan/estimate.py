@@ -10,7 +10,7 @@ _LETTER_WIDTH = 0.45
 _IMAGE_HEIGHT = 200
 _TIGHT_TAGS = {"li", "dd", "dt", "div"}
 # Layout memory follows the number of elements: a page of prose has about this many.
-_ELEMENTS_PER_PAGE = {"WeasyPrint": 120, "Chromium": 80}
+_ELEMENTS_PER_PAGE = {"WeasyPrint": 120, "Chromium": 60}
 
 
 class Estimator:

@@ -8,17 +8,16 @@ from pagebinder.document.prepare import Document, prepare
 from pagebinder.engines.base import Options
 from pagebinder.errors import Reason
 from pagebinder.plan import build
+from pagebinder.plan.blocks import Survey
 from pagebinder.plan.boundaries import choose_boundaries, chunk_limit
 from pagebinder.plan.environment import fingerprint, stamp_images
 from pagebinder.plan.plan import Plan
 from pagebinder.plan.task import Sizing
 from pagebinder.source.bundle import Bundle
-from pagebinder.spec import ConversionSpec
+from pagebinder.spec import ConversionSpec, EngineName
 
-# In pages of prose. Each comes to some 200 MB, and makes the overlap at a cut a few percent.
-_DEFAULT_WINDOW = {"WeasyPrint": 60, "Chromium": 120}
-# Cutting a document little longer than a window costs more than it saves.
-_WORTH_CUTTING = 1.25
+# In pages of prose. The overlap at a cut is then a few percent.
+_WINDOW = {"WeasyPrint": 60, "Chromium": 120}
 
 
 def make_plan(bundle: Bundle, spec: ConversionSpec, today: date) -> tuple[Plan, dict[int, list[int]]]:
@@ -27,10 +26,10 @@ def make_plan(bundle: Bundle, spec: ConversionSpec, today: date) -> tuple[Plan, 
     finishing = plan_finishing(document, spec.pdf, bundle.attachments)
     rules = css.join(page_rules.applying(document.sheets, document.medium))
     chunking = spec.chunking
-    sizing = Sizing(chunking.pages or _DEFAULT_WINDOW[bundle.engine], chunking.pages is not None)
     survey = build.survey(document, chunking)
     weight = build.rough_weight(document, survey)
-    is_long = chunking.enabled and weight > sizing.window * (1 if sizing.is_chosen else _WORTH_CUTTING)
+    sizing = Sizing(chunking.pages or _default_window(bundle.engine, weight), chunking.pages is not None)
+    is_long = chunking.enabled and weight > (chunking.pages or _longest_whole(bundle.engine, survey))
     obstacle = bundle.whole_because or build.page_obstacle(document) if is_long else ""
     is_whole = not is_long or bool(obstacle)
     environment = (
@@ -59,6 +58,18 @@ def make_plan(bundle: Bundle, spec: ConversionSpec, today: date) -> tuple[Plan, 
         notes=[build.kept_whole(obstacle)] if obstacle else built.notes,
     )
     return plan, built.witnesses
+
+
+def _default_window(engine: EngineName, weight: float) -> float:
+    # Each window costs Chromium a tenth of a second, which adds up in a very long document.
+    return 200 if engine == "Chromium" and weight > 1500 else _WINDOW[engine]
+
+
+def _longest_whole(engine: EngineName, survey: Survey) -> float:
+    """Cutting a document little longer than a window costs more than it saves."""
+    # Without forced breaks, Chromium gains only memory from a cut.
+    is_serial = engine == "Chromium" and not any(block.forced for block in survey.blocks)
+    return _WINDOW[engine] * (3 if is_serial else 1.25)
 
 
 def _options(document: Document, bundle: Bundle, spec: ConversionSpec) -> Options:
