@@ -10,6 +10,10 @@ image:
 storage:
   # The URL of any S3 store, such as https://s3.eu-central-1.amazonaws.com. Not needed with minio.enabled.
   endpoint: ""
+  # The same store as the receivers of `notify` reach it, for their download links. Default: the endpoint.
+  publicEndpoint: ""
+  # How long such a link lasts.
+  linkSeconds: 3600
   # Created if it is missing.
   bucket: pagebinder
   region: us-east-1
@@ -44,7 +48,7 @@ network:
   deny: []
   # PEM certificates to trust as well as the public authorities: --set-file network.caBundle=ca.pem
   caBundle: ""
-  # An outbound proxy for documents and for users' own stores.
+  # An outbound proxy for documents, users' own stores and `notify`.
   proxy:
     url: ""
     # For a URL that holds a password: a Secret with the key `url`.
@@ -57,6 +61,8 @@ limits:
   concurrentConversions: 10
   # Unset: one namespace may use all of them while no other is waiting.
   conversionsPerNamespace: null
+  # With this many waiting, the HTTP API answers 503 QueueFull.
+  queuedConversions: 1000
   concurrentJobs: 32
   # Of one document, after decompression.
   sourceBytes: 256Mi
@@ -98,6 +104,8 @@ networkPolicy:
   storagePorts: []
   # Who may read /metrics. Default: anyone.
   metricsPeers: []
+  # Who may call the HTTP API. Default: anyone.
+  apiPeers: []
 
 metrics:
   serviceMonitor:
@@ -109,11 +117,31 @@ crds:
   install: true
 
 rbac:
-  # Let the built-in view role read conversions, and edit and admin write them.
+  # Let the built-in view role read conversions and schedules, and edit and admin write them.
   aggregate: true
+  # Who may reach the operator with `kubectl pdf`. Each PDF also takes a right to its conversion.
+  pluginGroups: ["system:authenticated"]
 
 serviceAccount:
   annotations: {}
+
+# The HTTP API, for applications that do not speak Kubernetes. Its Service is <release>-api, on port 80.
+api:
+  enabled: false
+  replicas: 1
+  # A job and its PDF are removed this long after it ended, unless its spec says otherwise.
+  jobTtlSeconds: 3600
+  # The largest request. Two such are decoded at a time, so raise the memory limit with it.
+  bodyBytes: 64Mi
+  resources:
+    requests: {cpu: 50m, memory: 128Mi}
+    limits: {memory: 1Gi}
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+  priorityClassName: ""
+  podLabels: {}
+  podAnnotations: {}
 
 operator:
   logLevel: INFO

@@ -13,8 +13,8 @@ from pagebinder_operator.controller.lease import Lease
 from pagebinder_operator.controller.loop import WORKERS, Loop, persistently
 from pagebinder_operator.controller.server import serve
 from pagebinder_operator.controller.sizing import Size
-from pagebinder_operator.controller.watches import cluster_configuration, watch
-from pagebinder_operator.kube import Kube
+from pagebinder_operator.controller.watches import watch
+from pagebinder_operator.kube import Kube, cluster_configuration
 from pagebinder_operator.store import Store
 
 log = logging.getLogger("pagebinder_operator")
@@ -27,14 +27,14 @@ async def operate(config: Config, settings: Settings, store: Store) -> None:
         kube = Kube(client)
         lease = await persistently(lambda: Lease.open(kube, config), "read the lease")
         loop = Loop(config, settings, kube, store, lease)
-        server = await serve(loop)
+        servers = await serve(loop)
         # Started before kopf, which at its end cancels every task that is younger than itself.
         work = asyncio.create_task(loop.run())
         watches = asyncio.create_task(watch(loop))
         ended, _ = await asyncio.wait([work, watches], return_when=asyncio.FIRST_COMPLETED)
         work.cancel()
         await asyncio.wait([work])
-        await server.cleanup()
+        await asyncio.gather(*(server.cleanup() for server in servers))
         for task in ended:
             task.result()
 

@@ -1,51 +1,29 @@
-"""The operator's settings, which the chart passes as PAGEBINDER_* environment variables."""
+"""The settings that the chart passes as PAGEBINDER_* environment variables."""
 
 import json
 import os
 from collections.abc import Mapping
-from typing import Any, Self, get_origin
+from typing import Annotated, Any, Self, get_origin
 
-from pydantic import BaseModel, Field, PositiveFloat, PositiveInt, ValidationError
+from kubernetes.utils.quantity import parse_quantity
+from pydantic import BaseModel, BeforeValidator, Field, PositiveFloat, PositiveInt, ValidationError
 
 from pagebinder_operator.resource import Json
 
+Endpoint = Annotated[str, Field(pattern=r"^https?://[^/?#@\s]+/?$")]
 
-class Config(BaseModel):
+
+class SharedConfig(BaseModel):
     """Each field is read from its name in capitals. Lists and maps are JSON."""
 
     name: str = "pagebinder"
     """The release's name, and that of its Lease."""
     namespace: str
-    pod_name: str
     watch_namespaces: list[str] = Field(default_factory=list)
     """Empty: all of them."""
     log_level: str = "INFO"
     port: int = 8080
-
-    storage_endpoint: str = Field(pattern=r"^https?://[^/?#@\s]+/?$")
-    storage_bucket: str
-    storage_region: str = "us-east-1"
-    storage_workload_identity: bool = False
-    """Take the pod's cloud identity in place of AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY."""
-    storage_sts_endpoint: str | None = None
-    sweep_seconds: PositiveFloat = 600
-
     concurrent_conversions: PositiveInt = 10
-    conversions_per_namespace: PositiveInt | None = None
-    concurrent_jobs: PositiveInt = 32
-
-    image: str
-    renderer_resources: Json = Field(default_factory=dict)
-    """`requests` and `limits` of a pod whose conversion sets none."""
-    renderer_ceiling: Json = Field(default_factory=dict)
-    renderer_metadata: Json = Field(default_factory=dict)
-    """`labels` and `annotations` for the pods."""
-    renderer_pod: Json = Field(default_factory=dict)
-    """Fields of their pod spec."""
-    renderer_container: Json = Field(default_factory=dict)
-    """Fields of their container."""
-    renderer_egress: list[Json] = Field(default_factory=list)
-    """NetworkPolicy rules that reach the store and DNS. Empty: make no policies."""
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Self:
@@ -68,6 +46,43 @@ class Config(BaseModel):
     def scopes(self) -> list[str | None]:
         """The namespaces to list things in. None is the whole cluster."""
         return [*self.watch_namespaces] or [None]
+
+
+class Config(SharedConfig):
+    pod_name: str
+
+    storage_endpoint: Endpoint
+    storage_public_endpoint: Endpoint | None = None
+    """The same store, as those who get a download link reach it."""
+    link_seconds: PositiveInt = 3600
+    storage_bucket: str
+    storage_region: str = "us-east-1"
+    storage_workload_identity: bool = False
+    """Take the pod's cloud identity in place of AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY."""
+    storage_sts_endpoint: str | None = None
+    sweep_seconds: PositiveFloat = 600
+
+    conversions_per_namespace: PositiveInt | None = None
+    concurrent_jobs: PositiveInt = 32
+
+    image: str
+    renderer_resources: Json = Field(default_factory=dict)
+    """`requests` and `limits` of a pod whose conversion sets none."""
+    renderer_ceiling: Json = Field(default_factory=dict)
+    renderer_metadata: Json = Field(default_factory=dict)
+    """`labels` and `annotations` for the pods."""
+    renderer_pod: Json = Field(default_factory=dict)
+    """Fields of their pod spec."""
+    renderer_container: Json = Field(default_factory=dict)
+    """Fields of their container."""
+    renderer_egress: list[Json] = Field(default_factory=list)
+    """NetworkPolicy rules that reach the store and DNS. Empty: make no policies."""
+
+
+class ApiConfig(SharedConfig):
+    queued_conversions: PositiveInt = 1000
+    api_job_ttl_seconds: PositiveInt = 3600
+    api_body_bytes: Annotated[PositiveInt, BeforeValidator(parse_quantity)] = 64 * 2**20
 
 
 def _variable(name: str) -> str:

@@ -12,6 +12,8 @@ from pagebinder.spec.location import FORM_RULE, KEY_PATTERN, KEY_RULE
 from pagebinder.spec.pdf import ATTACHMENTS_RULE, ENCRYPTION_RULE, TAGS_RULE
 from pagebinder_operator import names
 from pagebinder_operator.resource import ConversionStatus, Json
+from pagebinder_operator.schedule import ScheduleSpec, ScheduleStatus
+from pagebinder_operator.ticks import SCHEDULE_PATTERN, SCHEDULE_RULE
 
 # A chart can hold no file from outside its folder, so it has a copy.
 FOLDERS = ("crds", "charts/pagebinder/files/crds")
@@ -21,10 +23,13 @@ _KEPT = ("type", "enum", "pattern", "minLength", "maxLength", "minimum", "maximu
 # What the models' validators check, said again in CEL so that it is refused at apply time.
 _RULES = {
     "Source": {
-        "[has(self.html), has(self.url), has(self.configMapRef), has(self.s3)].exists_one(x, x)": (
-            "set exactly one of html, url, configMapRef and s3"
-        ),
+        "[has(self.html), has(self.url), has(self.configMapRef), has(self.s3), has(self.upload)]"
+        ".exists_one(x, x)": "set exactly one of html, url, configMapRef and s3",
         "!has(self.url) || self.url.matches('^(?i)https?://')": "url must start with http:// or https://",
+    },
+    "ScheduleSpec": {
+        f"self.schedule.matches(r'{SCHEDULE_PATTERN}')": SCHEDULE_RULE,
+        "!has(self.template.spec.source.upload)": "a schedule's source cannot be an upload",
     },
     "Pdf": {
         "!(has(self.encryption) && has(self.variant) && self.variant.startsWith('PDF/A'))": ENCRYPTION_RULE,
@@ -161,7 +166,21 @@ def definitions() -> list[Json]:
                 _column("Chunks", ".status.chunks.total", "integer"),
                 _column("Pages", ".status.result.pages", "integer"),
             ],
-        )
+        ),
+        _definition(
+            names.SCHEDULE_KIND,
+            "pdfsched",
+            "Makes a PdfConversion at each tick of a cron schedule.",
+            schema_of(ScheduleSpec),
+            schema_of(ScheduleStatus),
+            [
+                _column("Schedule", ".spec.schedule"),
+                _column("Time zone", ".spec.timeZone"),
+                _column("Reason", '.status.conditions[?(@.type=="Ready")].reason'),
+                _column("Last", ".status.lastScheduleTime", "date"),
+                _column("Next", ".status.nextScheduleTime"),
+            ],
+        ),
     ]
 
 

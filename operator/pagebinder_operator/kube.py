@@ -1,14 +1,17 @@
-"""The few calls that the operator makes to the API server, on plain JSON."""
+"""The few calls that are made to the API server, on plain JSON."""
 
 import json
 import re
 from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Any
 
 import aiohttp
-from kubernetes.aio.client import ApiClient
+from kubernetes.aio.client import ApiClient, Configuration
+from kubernetes.aio.client.api_client import RequestSerialized
+from kubernetes.aio.config import load_incluster_config
 
 from pagebinder_operator import names
 from pagebinder_operator.resource import Json
@@ -16,7 +19,9 @@ from pagebinder_operator.resource import Json
 REQUEST_SECONDS = 30
 # A resource with inline HTML may weigh a megabyte.
 PAGE_SIZE = 50
-_OBJECT_NAME = re.compile(r"[a-z0-9][a-z0-9.-]*")
+# A dead connection would look like a quiet watch for ever.
+WATCH_SECONDS = 600
+OBJECT_NAME = re.compile(r"[a-z0-9][a-z0-9.-]*")
 
 
 @dataclass(frozen=True)
@@ -31,8 +36,10 @@ class Kind:
 
 
 CONVERSIONS = Kind(names.API_VERSION, "pdfconversions")
+SCHEDULES = Kind(names.API_VERSION, "pdfschedules")
 JOBS = Kind("batch/v1", "jobs")
 PODS = Kind("v1", "pods")
+SERVICES = Kind("v1", "services")
 SECRETS = Kind("v1", "secrets")
 CONFIG_MAPS = Kind("v1", "configmaps")
 EVENTS = Kind("v1", "events")
@@ -51,16 +58,36 @@ class ApiError(Exception):
     def is_forbidden(self) -> bool:
         return self.status == HTTPStatus.FORBIDDEN
 
+    @property
+    def is_rejection(self) -> bool:
+        """Whether a quota, a policy or a schema turned an object down."""
+        return self.status in (HTTPStatus.FORBIDDEN, HTTPStatus.UNPROCESSABLE_ENTITY, HTTPStatus.BAD_REQUEST)
+
+    @property
+    def may_pass(self) -> bool:
+        return self.status in (None, HTTPStatus.TOO_MANY_REQUESTS) or (self.status or 0) >= 500
+
+
+def cluster_configuration() -> Configuration:
+    configuration = Configuration()
+    load_incluster_config(configuration)
+    return configuration
+
 
 class Kube:
     """Typed calls would build, for every answer, models that nothing here reads."""
 
-    def __init__(self, client: ApiClient) -> None:
+    def __init__(self, client: ApiClient, token: str | None = None) -> None:
         self._client = client
+        self._token = token
+
+    def with_token(self, token: str) -> "Kube":
+        """Has the rights of that token's owner, and none of ours."""
+        return Kube(self._client, token)
 
     async def get(self, kind: Kind, namespace: str, name: str) -> Json | None:
         # Users choose these names, and one with a slash would lead to another namespace's object.
-        if not _OBJECT_NAME.fullmatch(name):
+        if not (OBJECT_NAME.fullmatch(name) and OBJECT_NAME.fullmatch(namespace)):
             return None
         return await self._unless(HTTPStatus.NOT_FOUND, "GET", kind.path(namespace, name))
 
@@ -73,6 +100,18 @@ class Kube:
             if not (token := page["metadata"].get("continue")):
                 return
             query["continue"] = token
+
+    async def watch(self, kind: Kind, namespace: str | None) -> AsyncIterator[tuple[str, Json]]:
+        """All that exist, as ADDED, and then each change, until the API server ends it."""
+        path = f"{kind.path(namespace)}?watch=true&timeoutSeconds={WATCH_SECONDS}"
+        async with self.stream("GET", path) as response:
+            if not response.ok:
+                raise ApiError(response.status, f"watching {kind.plural}: {response.reason}")
+            async for line in response.content:
+                event = json.loads(line)
+                if event["type"] == "ERROR":
+                    return
+                yield event["type"], event["object"]
 
     async def count(self, kind: Kind, namespace: str | None) -> int:
         page = await self.request("GET", kind.path(namespace), query={"limit": "1"})
@@ -111,14 +150,8 @@ class Kube:
         query: dict[str, str] | None = None,
         content_type: str = "application/json",
     ) -> Json:
-        request = await self._client.param_serialize(
-            method,
-            path,
-            query_params=list((query or {}).items()),
-            header_params={"Accept": "application/json", "Content-Type": content_type},
-            body=body,
-            auth_settings=["BearerToken"],
-        )
+        headers = {"Accept": "application/json", "Content-Type": content_type}
+        request = await self._prepare(method, path, headers, query, body)
         try:
             response = await self._client.call_api(*request, _request_timeout=REQUEST_SECONDS)
             data = await response.read()
@@ -129,6 +162,50 @@ class Kube:
         if response.status >= HTTPStatus.BAD_REQUEST:
             raise ApiError(response.status, answer.get("message", f"{method} {path}: {response.reason}"))
         return answer
+
+    @asynccontextmanager
+    async def stream(
+        self, method: str, path: str, *, headers: dict[str, str] | None = None, data: Any = None
+    ) -> AsyncIterator[aiohttp.ClientResponse]:
+        """For bodies of any size and duration, which the library's own calls would hold in memory."""
+        _, url, headers, *_ = await self._prepare(method, path, headers or {})
+        configuration = self._client.configuration
+        timeout = aiohttp.ClientTimeout(connect=REQUEST_SECONDS, sock_read=WATCH_SECONDS + REQUEST_SECONDS)
+        try:
+            async with (
+                # A watch's line is a whole resource.
+                aiohttp.ClientSession(timeout=timeout, trust_env=True, read_bufsize=2**22) as session,
+                session.request(
+                    method,
+                    url,
+                    headers=headers,
+                    data=data,
+                    ssl=self._client.rest_client.ssl_context,
+                    server_hostname=configuration.tls_server_name,
+                    proxy=configuration.proxy,
+                ) as response,
+            ):
+                yield response
+        except (aiohttp.ClientError, TimeoutError) as error:
+            raise ApiError(None, f"the connection through the API server broke: {error}") from None
+
+    async def _prepare(
+        self,
+        method: str,
+        path: str,
+        headers: dict[str, str],
+        query: dict[str, str] | None = None,
+        body: Any = None,
+    ) -> RequestSerialized:
+        is_ours = self._token is None
+        return await self._client.param_serialize(
+            method,
+            path,
+            query_params=list((query or {}).items()),
+            header_params={**headers} if is_ours else headers | {"Authorization": f"Bearer {self._token}"},
+            body=body,
+            auth_settings=["BearerToken"] if is_ours else [],
+        )
 
     async def _unless(self, status: int, method: str, path: str, body: Any = None) -> Json | None:
         try:

@@ -6,6 +6,7 @@ import json
 GROUP = "pagebinder.dev"
 API_VERSION = f"{GROUP}/v1alpha1"
 KIND = "PdfConversion"
+SCHEDULE_KIND = "PdfSchedule"
 
 FINALIZER = f"{GROUP}/clean-up"
 # On Jobs and their pods.
@@ -15,6 +16,14 @@ ATTEMPT_ANNOTATION = f"{GROUP}/attempt"
 # On the Secrets that a conversion may name.
 ALLOW_LABEL = f"{GROUP}/allow"
 ORIGINS_ANNOTATION = f"{GROUP}/origins"
+# On a schedule's runs.
+SCHEDULE_LABEL = f"{GROUP}/schedule"
+TICK_ANNOTATION = f"{GROUP}/tick"
+# On a conversion made through the HTTP API: a hash of who asked for it.
+CREATOR_ANNOTATION = f"{GROUP}/creator"
+
+# The operator's Service names this port `relay`.
+RELAY_PORT = 8081
 
 MAX_NAME = 63
 

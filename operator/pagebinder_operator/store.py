@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from functools import partial
@@ -100,14 +100,20 @@ class Bucket:
             return None
         return {name.removeprefix(_META): value for name, value in headers if name.startswith(_META)}
 
-    def blocks(self, key: str) -> Iterator[bytes]:
+    def blocks(self, key: str) -> Generator[bytes]:
         with exchange(self._http, "GET", self.sign("GET", key)) as response:
             yield from response.iter_raw(BLOCK)
 
-    def write_pdf(self, key: str, blocks: Iterable[bytes], size: int, metadata: dict[str, str]) -> None:
+    def link(self, key: str, valid: timedelta) -> str:
+        """For someone outside the cluster."""
+        return self.sign("GET", key, valid)
+
+    def write(
+        self, key: str, blocks: Iterable[bytes], size: int, media_type: str, metadata: dict[str, str]
+    ) -> None:
         """One PUT, so the key holds the old object or the whole new one, and never a part."""
         url = self.sign("PUT", key, query={_META + name: value for name, value in metadata.items()})
-        headers = {"Content-Length": str(size), "Content-Type": "application/pdf"}
+        headers = {"Content-Length": str(size), "Content-Type": media_type}
         with exchange(self._http, "PUT", url, content=blocks, headers=headers):
             pass
 
@@ -146,6 +152,12 @@ class Store(Bucket):
         super().__init__(
             config.storage_endpoint, config.storage_bucket, config.storage_region, credentials, http, pool
         )
+        # A signature covers the host, so a link cannot be rewritten afterwards.
+        public = config.storage_public_endpoint or config.storage_endpoint
+        self._public = Bucket(public, self.name, config.storage_region, credentials, http, pool)
+
+    def link(self, key: str, valid: timedelta) -> str:
+        return self._public.link(key, valid)
 
     def put(self, key: str, content: bytes) -> None:
         """Makes the bucket if it is missing."""

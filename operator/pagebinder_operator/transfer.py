@@ -10,7 +10,7 @@ import httpx
 
 from pagebinder.errors import ConversionError, Reason
 from pagebinder.network.client import TIMEOUT
-from pagebinder.settings import Settings
+from pagebinder.settings import Limit, Settings
 
 BLOCK = 1024 * 1024
 
@@ -21,6 +21,11 @@ class RefusalError(ConversionError):
 
 class MissingObjectError(RefusalError):
     """The store answers, and has no such object."""
+
+
+def largest_source(settings: Settings) -> Limit:
+    """It may be a zip with its assets. `plan` holds the document itself to its own limit."""
+    return max(settings.limits.asset_bytes, settings.limits.source_bytes, key=lambda limit: limit.value)
 
 
 def tls_context(settings: Settings) -> ssl.SSLContext:

@@ -12,7 +12,9 @@ from kubernetes import client, config
 from pagebinder_operator.kube import Kind
 
 NAMESPACES = Kind("v1", "namespaces")
-SERVICES = Kind("v1", "services")
+SERVICE_ACCOUNTS = Kind("v1", "serviceaccounts")
+ROLES = Kind("rbac.authorization.k8s.io/v1", "roles")
+ROLE_BINDINGS = Kind("rbac.authorization.k8s.io/v1", "rolebindings")
 QUOTAS = Kind("v1", "resourcequotas")
 DEPLOYMENTS = Kind("apps/v1", "deployments")
 STATEFUL_SETS = Kind("apps/v1", "statefulsets")
@@ -60,8 +62,8 @@ class Api:
 
     def create(self, kind, namespace, name, metadata=None, **fields):
         body = {"metadata": {"name": name, **(metadata or {})}, **fields}
-        if kind.plural == "pdfconversions":
-            body |= {"apiVersion": kind.api_version, "kind": "PdfConversion"}
+        if ours := {"pdfconversions": "PdfConversion", "pdfschedules": "PdfSchedule"}.get(kind.plural):
+            body |= {"apiVersion": kind.api_version, "kind": ours}
         return self.call("POST", kind.path(namespace), body).json()
 
     def patch(self, kind, namespace, name, patch, form="merge"):

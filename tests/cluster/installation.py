@@ -11,12 +11,22 @@ from contextlib import contextmanager, suppress
 from io import BytesIO
 from pathlib import Path
 
+import httpx
 import urllib3
 from minio import Minio
 
 from pagebinder_operator import names
-from pagebinder_operator.kube import CONFIG_MAPS, CONVERSIONS, JOBS, PODS, SECRETS, Kind
-from tests.cluster.api import DEPLOYMENTS, NAMESPACES, SERVICES, Api, Record, RefusedError, eventually
+from pagebinder_operator.kube import CONFIG_MAPS, CONVERSIONS, JOBS, PODS, SECRETS, SERVICES, Kind
+from tests.cluster.api import (
+    DEPLOYMENTS,
+    NAMESPACES,
+    PATIENCE,
+    SERVICE_ACCOUNTS,
+    Api,
+    Record,
+    RefusedError,
+    eventually,
+)
 from tests.cluster.machine import ROOT, SCRIPT, run
 
 SYSTEM = "pagebinder-test"
@@ -40,6 +50,11 @@ def restricted_pod(container, **fields):
     }
 
 
+def _free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
 class Installation:
     def __init__(self, machine, folder):
         self.machine = machine
@@ -48,7 +63,8 @@ class Installation:
         self.keys = {"AWS_ACCESS_KEY_ID": "tester", "AWS_SECRET_ACCESS_KEY": secrets.token_hex(16)}
         self.token = secrets.token_hex(16)
         self.values = {}
-        self._tunnel = None
+        self._tunnels = []
+        self._store_port = _free_port()
         self._records = []
 
     def install(self, **values):
@@ -62,7 +78,12 @@ class Installation:
         minio = {"image": self.machine.minio_image} if self.machine.minio_image else {}
         self.values = {
             "image": {"repository": repository, "tag": tag, "pullPolicy": "Never"},
-            "storage": {"bucket": BUCKET, "existingSecret": "storage"},
+            "storage": {
+                "bucket": BUCKET,
+                "existingSecret": "storage",
+                "publicEndpoint": f"http://127.0.0.1:{self._store_port}",
+            },
+            "api": {"enabled": True},
             "minio": {"enabled": True, **minio},
             "network": {
                 "allow": [
@@ -84,7 +105,7 @@ class Installation:
         self.jobs = Record(self.api, JOBS, labelSelector=names.STAGE_LABEL)
         self.pods = Record(self.api, PODS, labelSelector=names.STAGE_LABEL)
         self._records = [self.conversions, self.jobs, self.pods]
-        self._open_tunnel()
+        self._reach_store()
         eventually(lambda: self.minio.bucket_exists(BUCKET), "the operator to make the bucket")
 
     def upgrade(self, **values):
@@ -99,7 +120,7 @@ class Installation:
         return self.machine.run("helm", "--namespace", SYSTEM, *arguments)
 
     def _remove(self):
-        """Leaves a cluster that was lent to the tests as it was, but for the CRD."""
+        """Leaves a cluster that was lent to the tests as it was, but for the CRDs."""
         for space in self.api.list(NAMESPACES, labelSelector=TEST_LABEL):
             name = space["metadata"]["name"]
             self.api.delete(NAMESPACES, None, name)
@@ -116,16 +137,16 @@ class Installation:
     def close(self):
         for record in self._records:
             record.stop()
-        if self._tunnel:
-            os.killpg(self._tunnel.pid, signal.SIGKILL)
-            self._tunnel.wait()
+        for tunnel in self._tunnels:
+            os.killpg(tunnel.pid, signal.SIGKILL)
+            tunnel.wait()
         if not self.machine.is_local:
             self._remove()
 
     def add_namespace(self, name):
         labels = {TEST_LABEL: "true", "pod-security.kubernetes.io/enforce": "restricted"}
         self.api.create(NAMESPACES, None, name, {"labels": labels})
-        eventually(lambda: self.api.get(Kind("v1", "serviceaccounts"), name, "default"), "a service account")
+        eventually(lambda: self.api.get(SERVICE_ACCOUNTS, name, "default"), "a service account")
 
     def serve(self, path, content, status=200):
         """Returns the document's URL inside the cluster."""
@@ -182,23 +203,42 @@ class Installation:
     def write(self, key, content, bucket=BUCKET):
         self.minio.put_object(bucket, key, BytesIO(content), len(content))
 
-    def _open_tunnel(self):
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
-        forward = f"kubectl -n {SYSTEM} port-forward --address 127.0.0.1 svc/pagebinder-minio {port}:9000"
-        # kubectl gives up whenever MinIO's pod is replaced.
-        self._tunnel = subprocess.Popen(
+    def received(self, path):
+        """What was posted to that path of the site."""
+        return self.api.call("GET", f"{SERVICES.path(SYSTEM, 'site')}:http/proxy{path}?received=1").json()
+
+    def http_api(self):
+        """A client with a tunnel of its own, because the API server's proxy would drop its token."""
+        port = _free_port()
+        self._open_tunnel("pagebinder-api", port, 80)
+        client = httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=PATIENCE, trust_env=False)
+
+        def is_up():
+            with suppress(httpx.TransportError):
+                return client.get("/health").is_success
+
+        eventually(is_up, "the HTTP API")
+        return client
+
+    def _open_tunnel(self, service, port, target):
+        forward = f"kubectl -n {SYSTEM} port-forward --address 127.0.0.1 svc/{service} {port}:{target}"
+        # kubectl gives up whenever the pod is replaced.
+        tunnel = subprocess.Popen(
             ["sh", "-c", f"while kill -0 $PPID; do {forward}; sleep 1; done"],
             env=self.machine.environment,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             start_new_session=True,
         )
+        self._tunnels.append(tunnel)
+
+    def _reach_store(self):
+        self._open_tunnel("pagebinder-minio", self._store_port, 9000)
         retries = urllib3.Retry(
             60, backoff_factor=0.2, backoff_max=2, status_forcelist=[503], allowed_methods=None
         )
         self.minio = Minio(
-            f"127.0.0.1:{port}",
+            f"127.0.0.1:{self._store_port}",
             access_key=self.keys["AWS_ACCESS_KEY_ID"],
             secret_key=self.keys["AWS_SECRET_ACCESS_KEY"],
             secure=False,

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -40,7 +41,8 @@ class Machine:
         return os.environ | {
             "KUBECONFIG": self.kubeconfig,
             "KUBECACHEDIR": self.cache.name,
-            "PATH": self.path,
+            # kubectl finds its plugin there.
+            "PATH": f"{self.path}:{Path(sys.executable).parent}",
         }
 
     def run(self, *command, **options):

@@ -2,17 +2,33 @@
 
 import hashlib
 import json
+import subprocess
 from collections import Counter
 from contextlib import suppress
 from io import BytesIO
 from itertools import pairwise
+from pathlib import Path
 
+import yaml
 from pypdf import PdfReader
 
 from pagebinder_operator import names
-from pagebinder_operator.kube import CONVERSIONS, EVENTS, JOBS, NETWORK_POLICIES, PODS, SECRETS
-from tests.cluster.api import NAMESPACES, RefusedError, eventually
+from pagebinder_operator.kube import CONVERSIONS, EVENTS, JOBS, NETWORK_POLICIES, PODS, SCHEDULES, SECRETS
+from tests.cluster.api import (
+    NAMESPACES,
+    PATIENCE,
+    ROLE_BINDINGS,
+    ROLES,
+    SERVICE_ACCOUNTS,
+    RefusedError,
+    eventually,
+)
 from tests.cluster.installation import HOLD_LABEL, restricted_pod
+
+# More than the ceiling, so it fails at once and without a pod.
+TOO_GREEDY = {"limits": {"memory": "1Ti"}}
+# Such a conversion stays unfinished, and needs no pod either.
+AWAITED = {"configMapRef": {"name": "awaited"}}
 
 
 def page(text):
@@ -36,6 +52,14 @@ def texts(pdf):
     return [" ".join(one.extract_text().split()) for one in PdfReader(BytesIO(pdf)).pages]
 
 
+def bearer(token):
+    return {"Authorization": f"Bearer {token}"}
+
+
+def daily_at(time):
+    return f"{time.minute} {time.hour} * * *"
+
+
 def attempt(child):
     return json.loads(child["metadata"]["annotations"][names.ATTEMPT_ANNOTATION])
 
@@ -46,6 +70,10 @@ def has_ended(pod):
 
 def condition(status, kind):
     return next((one for one in status.get("conditions", []) if one["type"] == kind), {})
+
+
+def _true_conditions(status):
+    return {one["type"] for one in status["conditions"] if one["status"] == "True"} - {"Notified"}
 
 
 class Space:
@@ -67,6 +95,87 @@ class Space:
 
     def kubectl(self, *arguments, **options):
         return self.installation.machine.run("kubectl", "--namespace", self.name, *arguments, **options)
+
+    def account(self, name, role=None, verbs=None):
+        """The token of a new account that has a built-in role here, or just those verbs on conversions."""
+        self.api.create(SERVICE_ACCOUNTS, self.name, name)
+        if verbs:
+            rule = {"apiGroups": [names.GROUP], "resources": [CONVERSIONS.plural], "verbs": verbs}
+            self.api.create(ROLES, self.name, name, rules=[rule])
+        reference = {"kind": "Role", "name": name} if verbs else {"kind": "ClusterRole", "name": role}
+        subject = {"kind": "ServiceAccount", "name": name, "namespace": self.name}
+        self.api.create(ROLE_BINDINGS, self.name, name, roleRef=reference, subjects=[subject])
+        request = self.api.call("POST", f"{SERVICE_ACCOUNTS.path(self.name, name)}/token", {"spec": {}})
+        token = request.json()["status"]["token"]
+        path = CONVERSIONS.path(self.name, "absent")
+        eventually(lambda: self.api.http.get(path, headers=bearer(token)).status_code == 404, "its role")
+        return token
+
+    @property
+    def folder(self):
+        (folder := self.installation.folder / self.name).mkdir(exist_ok=True)
+        return folder
+
+    def plugin(self, token, *arguments, environment=None, **options):
+        """Runs `kubectl pdf` in `folder`, with a kubeconfig that has only that token and this namespace."""
+        machine = self.installation.machine
+        config = yaml.safe_load(Path(machine.kubeconfig).read_text())
+        context = next(one for one in config["contexts"] if one["name"] == config["current-context"])
+        context["context"] |= {"user": "account", "namespace": self.name}
+        config["users"] = [{"name": "account", "user": {"token": token}}]
+        (file := self.folder / "kubeconfig").write_text(json.dumps(config))
+        return subprocess.run(
+            ["kubectl", "pdf", *arguments],
+            env=machine.environment | {"KUBECONFIG": str(file)} | (environment or {}),
+            cwd=self.folder,
+            text=True,
+            timeout=PATIENCE,
+            **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options,
+        )
+
+    def schedule(self, name, template, **spec):
+        self.api.create(SCHEDULES, self.name, name, spec=spec | {"template": {"spec": template}})
+
+    def edit_schedule(self, name, **spec):
+        """Returns the status that speaks of the edit."""
+        generation = self.api.patch(SCHEDULES, self.name, name, {"spec": spec})["metadata"]["generation"]
+
+        def observed():
+            status = self.api.get(SCHEDULES, self.name, name)["status"]
+            return status["observedGeneration"] == generation and status
+
+        return eventually(observed, f"the schedule {name}")
+
+    def backdate(self, name):
+        """As if it had last run long ago, which spares the wait for a tick."""
+        status = {"lastScheduleTime": "2020-01-01T00:00:00Z"}
+        self.api.patch(SCHEDULES, self.name, f"{name}/status", {"status": status})
+
+    def runs(self, schedule, count):
+        """The names of all that there have ever been, once there are so many."""
+
+        def made():
+            conversions = self.installation.conversions.ever(self.name)
+            runs = [
+                one
+                for one in conversions
+                if one["metadata"].get("labels", {}).get(names.SCHEDULE_LABEL) == schedule
+            ]
+            return len(runs) >= count and runs
+
+        runs = eventually(made, f"{count} runs of {schedule}", every=0.1)
+        for run in runs:
+            self.expect(run)
+        return [run["metadata"]["name"] for run in runs]
+
+    def notified(self, name, reason):
+        """Returns the condition."""
+
+        def found():
+            conditions = (condition(status, "Notified") for status in self.statuses(name))
+            return next((one for one in conditions if one.get("reason") == reason), None)
+
+        return eventually(found, lambda: f"{reason}: {self.statuses(name)[-1:]}", every=0.1)
 
     def secret(self, name, values, origins):
         marks = {"labels": {names.ALLOW_LABEL: "true"}, "annotations": {names.ORIGINS_ANNOTATION: origins}}
@@ -108,13 +217,13 @@ class Space:
 
     def succeeds(self, name):
         status = self.until(name, lambda status: status["phase"] == "Succeeded")
-        assert [one["type"] for one in status["conditions"] if one["status"] == "True"] == ["Ready"]
+        assert _true_conditions(status) == {"Ready"}
         return status
 
     def fails(self, name, reason):
         status = self.until(name, lambda status: status["phase"] in ("Failed", "Succeeded"))
         assert status.get("error", {}).get("reason") == reason, status
-        assert [one["type"] for one in status["conditions"] if one["status"] == "True"] == ["Stalled"]
+        assert _true_conditions(status) == {"Stalled"}
         return status
 
     def pdf(self, name):
@@ -142,8 +251,8 @@ class Space:
         counts = Counter((one["run"], one["step"]) for one in map(attempt, self.jobs()))
         return [step for (_, step), count in counts.items() if count > 1]
 
-    def events(self):
-        return self.api.list(EVENTS, self.name, fieldSelector=f"involvedObject.kind={names.KIND}")
+    def events(self, kind=names.KIND):
+        return self.api.list(EVENTS, self.name, fieldSelector=f"involvedObject.kind={kind}")
 
     def objects(self):
         return self.installation.keys_below(f"{self.name}/")

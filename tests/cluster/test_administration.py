@@ -11,7 +11,7 @@ from pypdf import PdfReader
 from pagebinder_operator.kube import CONFIG_MAPS, CONVERSIONS, LEASES, Kind
 from tests.cluster.api import DEPLOYMENTS, NAMESPACES, eventually
 from tests.cluster.installation import SITE, SYSTEM
-from tests.cluster.space import Space, attempt, book, has_ended, page
+from tests.cluster.space import TOO_GREEDY, Space, attempt, bearer, book, has_ended, page
 
 CRDS = Kind("apiextensions.k8s.io/v1", "customresourcedefinitions")
 CRD = "pdfconversions.pagebinder.dev"
@@ -25,7 +25,7 @@ def listed(installation):
         installation.api.create(CONFIG_MAPS, space.name, "fonts", **font)
     installation.upgrade(
         watchNamespaces=[space.name for space in spaces],
-        limits={"concurrentConversions": 2, "concurrentJobs": 3},
+        limits={"concurrentConversions": 2, "concurrentJobs": 3, "queuedConversions": 2},
         network=installation.values["network"] | {"proxy": {"url": f"{SITE}:80"}},
         storage=installation.values["storage"] | {"sweepSeconds": 5},
         renderer=installation.values["renderer"]
@@ -73,6 +73,8 @@ def test_queue_is_fair_and_bounded(installation, listed):
     unlisted = Space(installation, "unlisted")
     conversions, pods = len(installation.conversions.events), len(installation.pods.events)
     proxied = installation.serve("/proxied/a.html", "<p>Through the proxy")
+    http = installation.http_api()
+    http.headers.update(bearer(quiet.account("app", "edit")))
     busy.hold("plan")
     wide, narrow = book("Alpha", "Beta", "Gamma", "Delta"), book("Alpha", "Beta")
     narrow["chunking"]["parallelism"] = 1
@@ -80,7 +82,15 @@ def test_queue_is_fair_and_bounded(installation, listed):
     busy.create("narrow", **narrow)
     for name in ("z", "y"):
         busy.create(name, source=page(name))
-    busy.until("y", lambda status: status["phase"] == "Queued")
+    for name in ("z", "y"):
+        busy.until(name, lambda status: status["phase"] == "Queued")
+    for path in ("/jobs", "/convert"):
+        full = http.post(path, json={"source": page("x")})
+        assert (full.status_code, full.json()["reason"], full.headers["Retry-After"]) == (
+            503,
+            "QueueFull",
+            "10",
+        )
     unlisted.create("ignored", source=page("x"))
     # Both turns are taken by conversions that cannot start, so one of them has to give way.
     quiet.create("first", source=page("First"), css="p { font-family: Housefont }")
@@ -115,6 +125,11 @@ def test_queue_is_fair_and_bounded(installation, listed):
         == 1
     )
     assert unlisted.statuses("ignored") == []
+    assert http.post("/jobs", json={"source": page("x"), "resources": TOO_GREEDY}).status_code == 202
+    elsewhere = http.post(
+        "/jobs", json={"source": page("x")}, headers=bearer(unlisted.account("app", "edit"))
+    )
+    assert "watchNamespaces" in elsewhere.json()["detail"]
     pod = installation.pods.ever(quiet.name)[0]["spec"]
     assert (pod["nodeSelector"], pod["tolerations"][0]["key"]) == ({"kubernetes.io/os": "linux"}, "pdf")
 
@@ -125,7 +140,7 @@ def test_sweep_takes_only_our_orphans(installation, listed):
         f"_pagebinder/pagebinder-{installation.api.get(LEASES, SYSTEM, 'pagebinder')['metadata']['uid'][:8]}"
     )
     kept = [f"_pagebinder/pagebinder-00000000/runs/{busy.name}/gone/a", f"{busy.name}/input.html"]
-    orphans = [f"{root}/runs/{busy.name}/gone/a/b/task.json", f"{root}/chunks/{busy.name}/gone/a.b"]
+    orphans = [f"{root}/{kind}/{busy.name}/gone/a" for kind in ("runs", "chunks", "uploads")]
     for space in listed:
         space.is_left_clean()
     before = set(installation.keys_below(""))

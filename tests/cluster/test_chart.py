@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from pagebinder.settings import Settings
-from pagebinder_operator.config import Config
+from pagebinder_operator.config import ApiConfig, Config
 from tests.cluster.machine import ROOT
 
 STORAGE = {"endpoint": "https://s3.example.com", "existingSecret": "keys"}
@@ -50,6 +50,25 @@ def test_values_reach_the_operator(cluster):
     assert {"protocol": "TCP", "port": 443} in config.renderer_egress[0]["ports"]
     assert (settings.proxy, len(settings.no_proxy)) == ("http://proxy.example.com:3128", 2)
     assert (settings.limits.asset_files.value, settings.limits.source_bytes.value) == (5_000_000, 2**30)
+
+
+def test_api_is_off_by_default_and_holds_no_key(cluster):
+    def deployments(**values):
+        objects = render(cluster, storage=STORAGE, **values)
+        return {one["metadata"]["name"]: one for one in objects if one["kind"] == "Deployment"}
+
+    assert list(deployments()) == ["pagebinder"]
+    values = {"api": {"enabled": True, "jobTtlSeconds": 2_000_000}, "limits": {"queuedConversions": 7}}
+    (container,) = deployments(**values)["pagebinder-api"]["spec"]["template"]["spec"]["containers"]
+    assert not [variable for variable in container["env"] if "valueFrom" in variable]
+    config = ApiConfig.from_environment(
+        {variable["name"]: variable["value"] for variable in container["env"]}
+    )
+    assert (config.api_job_ttl_seconds, config.queued_conversions, config.api_body_bytes) == (
+        2_000_000,
+        7,
+        2**26,
+    )
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 from pypdf import PdfReader
 
-from pagebinder_operator.kube import CONFIG_MAPS, CONVERSIONS, NETWORK_POLICIES, SECRETS, Kind
-from tests.cluster.api import RefusedError, eventually
+from pagebinder_operator.kube import CONFIG_MAPS, CONVERSIONS, NETWORK_POLICIES, SECRETS
+from tests.cluster.api import ROLE_BINDINGS, RefusedError, eventually
 from tests.cluster.installation import SITE, SITE_HOST, STORE, SYSTEM
 from tests.cluster.machine import ROOT, run
 from tests.cluster.space import book, page, texts
@@ -235,7 +235,7 @@ def test_config_map_arrives_late_or_never(space):
 def test_built_in_roles_cover_conversions(space):
     for role in ("view", "edit"):
         space.api.create(
-            Kind("rbac.authorization.k8s.io/v1", "rolebindings"),
+            ROLE_BINDINGS,
             space.name,
             role,
             roleRef={"kind": "ClusterRole", "name": role},

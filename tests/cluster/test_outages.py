@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from datetime import UTC, datetime, timedelta
 from io import BytesIO
 
 import pytest
@@ -9,7 +10,7 @@ import pytest
 from pagebinder_operator.kube import CONVERSIONS, EVENTS, LEASES, PODS
 from tests.cluster.api import DEPLOYMENTS, STATEFUL_SETS, eventually
 from tests.cluster.installation import SYSTEM
-from tests.cluster.space import Space, book, page
+from tests.cluster.space import TOO_GREEDY, Space, book, daily_at, page
 
 
 def test_failure_leaves_diagnostics(installation):
@@ -28,11 +29,13 @@ def test_failure_leaves_diagnostics(installation):
 
 def test_nothing_secret_was_shown(installation):
     """Comes early, while the operator's log still covers the tests that ran side by side."""
-    log = installation.operator_log()
+    (api,) = installation.api.list(PODS, SYSTEM, labelSelector="app.kubernetes.io/component=api")
+    log = installation.operator_log() + installation.api.logs(SYSTEM, api["metadata"]["name"])
     statuses = [body["status"] for _, _, body in installation.conversions.events]
     pods = [body for _, _, body in installation.pods.events]
     shown = log + json.dumps([statuses, pods, installation.api.list(EVENTS)])
-    for secret in ("X-Amz-", installation.token, installation.keys["AWS_SECRET_ACCESS_KEY"]):
+    # Every service account's token starts with eyJhbGci.
+    for secret in ("X-Amz-", "eyJhbGci", installation.token, installation.keys["AWS_SECRET_ACCESS_KEY"]):
         assert secret not in shown
     lines = [json.loads(line) for line in log.splitlines()]
     assert not [line for line in lines if "exception" in line]
@@ -54,10 +57,13 @@ def test_operator_is_killed_in_each_phase_and_two_take_over(installation):
         space.hold(stage)
         space.create("book", **book("Alpha", "Beta"))
     expiring = Space(installation, "expires-meanwhile")
-    expiring.create("brief", source=page("Brief"))
+    hook = installation.serve("/hooks/restart", "", status=503)
+    expiring.create("brief", source=page("Brief"), notify={"url": hook})
+    tick = datetime.now(UTC) - timedelta(minutes=5)
+    expiring.schedule("missed", {"source": page("x"), "resources": TOO_GREEDY}, schedule=daily_at(tick))
     for space in spaces.values():
         space.waits("book", "PodRefused")
-    expiring.succeeds("brief")
+    expiring.notified("brief", "Retrying")
 
     (pod,) = installation.operator_pods(1)
     name = pod["metadata"]["name"]
@@ -68,6 +74,8 @@ def test_operator_is_killed_in_each_phase_and_two_take_over(installation):
     installation.api.delete(PODS, SYSTEM, name, gracePeriodSeconds=0)
     assert installation.api.get(LEASES, SYSTEM, "pagebinder")["spec"]["holderIdentity"] == name
     expiring.edit("brief", output={"expireAfter": "1s"})
+    expiring.backdate("missed")
+    installation.serve("/hooks/restart", "")
     for space in spaces.values():
         space.hold(None)
     assert len(installation.scale_operator(2)) == 2
@@ -81,6 +89,16 @@ def test_operator_is_killed_in_each_phase_and_two_take_over(installation):
 
     expiring.until("brief", lambda status: status["phase"] == "Expired")
     assert expiring.objects() == []
+    expiring.notified("brief", "Delivered")
+    calls = installation.received("/hooks/restart")
+    assert (calls[0]["status"], calls[-1]["status"]) == (503, 200)
+    assert len({call["headers"]["webhook-id"] for call in calls}) == 1
+    # Both new operators saw the missed tick. With its run gone, only the status says that it was made.
+    (run,) = expiring.runs("missed", 1)
+    expiring.delete(run)
+    status = expiring.edit_schedule("missed", failedHistoryLimit=2)
+    assert (status["lastScheduleTime"], status.get("active")) == (f"{tick:%Y-%m-%dT%H:%M}:00Z", [])
+    assert expiring.runs("missed", 1) == [run]
     for space in spaces.values():
         space.has_whole("book", "Alpha", "Beta")
         assert not space.repeated_steps()

@@ -2,9 +2,10 @@
 
 Below /private/ it wants a bearer token, and below /proxied/ to be reached through itself as a proxy.
 A document that was PUT with `?status=503` answers that, and one with `?status=0` keeps its readers waiting,
-until it is PUT again.
+until it is PUT again. A POST is answered in the same way and recorded, and `?received` lists those to a path.
 """
 
+import json
 import mimetypes
 import os
 import ssl
@@ -13,6 +14,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
 
 documents = {}
+received = []
 changed = threading.Condition()
 
 
@@ -34,8 +36,18 @@ class Handler(BaseHTTPRequestHandler):
             changed.notify_all()
         self.answer(200, b"")
 
+    def do_POST(self):
+        path, body = urlsplit(self.path).path, self.rfile.read(int(self.headers["Content-Length"]))
+        status, content = documents.get(path, (204, b""))
+        received.append(
+            {"path": path, "headers": dict(self.headers), "body": body.decode(), "status": status}
+        )
+        self.answer(status, content)
+
     def do_GET(self):
         path = urlsplit(self.path).path
+        if urlsplit(self.path).query.startswith("received"):
+            return self.answer(200, json.dumps([call for call in received if call["path"] == path]).encode())
         if path.startswith("/private/") and self.headers["Authorization"] != f"Bearer {os.environ['TOKEN']}":
             return self.answer(401, b"who are you?")
         if path.startswith("/proxied/") and not self.is_tunnel:
@@ -48,6 +60,8 @@ class Handler(BaseHTTPRequestHandler):
         self.send_response(status)
         self.send_header("Content-Type", media_type or "text/plain")
         self.send_header("Content-Length", str(len(body)))
+        if status == 307:
+            self.send_header("Location", body.decode())
         self.end_headers()
         self.wfile.write(body)
 

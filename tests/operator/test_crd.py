@@ -8,6 +8,7 @@ from pagebinder.errors import Reason
 from pagebinder.spec import ConversionSpec
 from pagebinder.spec.location import Location
 from pagebinder_operator import crd
+from pagebinder_operator.schedule import ScheduleSpec
 
 ROOT = Path(__file__).parents[2]
 
@@ -27,16 +28,21 @@ def fields(schema, path):
         yield from fields(child.get("items", child), f"{path}.{name}")
 
 
-def test_every_field_is_described():
-    schema = crd.definitions()[0]["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]
+@pytest.mark.parametrize("definition", crd.definitions(), ids=lambda one: one["metadata"]["name"])
+def test_every_field_is_described(definition):
+    schema = definition["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]
     everything = [*fields(schema["spec"], "spec"), *fields(schema["status"], "status")]
     assert len(everything) > 100
     assert [path for path, field in everything if not field.get("description")] == []
 
 
-def test_reference_names_every_field_of_the_spec():
-    reference = (ROOT / "docs/pdfconversion.md").read_text()
-    names = {path.rpartition(".")[2] for path, _ in fields(crd.schema_of(ConversionSpec), "spec")}
+@pytest.mark.parametrize(
+    ("model", "page"), [(ConversionSpec, "pdfconversion"), (ScheduleSpec, "pdfschedule")]
+)
+def test_reference_names_every_field_of_the_spec(model, page):
+    reference = (ROOT / f"docs/{page}.md").read_text()
+    paths = (path for path, _ in fields(crd.schema_of(model), "spec") if ".template.spec." not in path)
+    names = {path.rpartition(".")[2] for path in paths}
     assert [name for name in sorted(names) if name not in reference] == []
 
 
@@ -48,6 +54,8 @@ def test_examples_are_valid():
     ]
     specs = [document["spec"] for document in documents if document.get("kind") == "PdfConversion"]
     assert len([ConversionSpec.model_validate(spec) for spec in specs]) >= 3
+    specs = [document["spec"] for document in documents if document.get("kind") == "PdfSchedule"]
+    assert [ScheduleSpec.model_validate(spec) for spec in specs]
 
 
 @pytest.mark.parametrize(

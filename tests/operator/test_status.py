@@ -23,7 +23,7 @@ def status_in(phase, hindrance=None):
 
 def argo_cd_health(resource):
     lua = LuaRuntime()
-    (script,) = yaml.safe_load(ARGO_CD.read_text())["data"].values()
+    (script,) = set(yaml.safe_load(ARGO_CD.read_text())["data"].values())
     lua.globals().obj = lua.table_from(resource, recursive=True)
     return lua.execute(script)["status"]
 
@@ -66,6 +66,7 @@ def test_transition_time_moves_only_when_a_condition_flips():
         ({"output": {"expireAfter": "1h", "deletionPolicy": "Retain"}}, False),
         ({"resources": {"limits": {"cpu": 1}}, "timeout": "2h", "backoffLimit": 1}, False),
         ({"ttlSecondsAfterFinished": 5}, False),
+        ({"notify": {"url": "https://example.com/"}}, False),
     ],
 )
 def test_which_edits_convert_again(edit, converts_again):

@@ -30,6 +30,39 @@ readOnlyRootFilesystem: true
 capabilities: {drop: [ALL]}
 {{- end -}}
 
+{{- define "pagebinder.health" -}}
+startupProbe:
+  httpGet: {path: /health, port: http}
+  periodSeconds: 1
+  timeoutSeconds: 5
+  failureThreshold: 600
+livenessProbe:
+  httpGet: {path: /health, port: http}
+  periodSeconds: 20
+  timeoutSeconds: 10
+{{- end -}}
+
+{{/* Binds a ClusterRole wherever the release serves. Takes (list . COMPONENT ROLE SERVICE-ACCOUNT). */}}
+{{- define "pagebinder.bindings" -}}
+{{- $root := first . }}
+{{- $labels := include "pagebinder.labels" (slice . 0 2) }}
+{{- $clusterName := index . 2 }}
+{{- $subject := dict "kind" "ServiceAccount" "name" (last .) "namespace" $root.Release.Namespace | toJson }}
+{{- range $root.Values.watchNamespaces | default (list "") }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ empty . | ternary "ClusterRoleBinding" "RoleBinding" }}
+metadata:
+  name: {{ $clusterName }}
+  {{- with . }}
+  namespace: {{ quote . }}
+  {{- end }}
+  labels: {{- $labels | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ quote $clusterName }}}
+subjects: [{{ $subject }}]
+{{- end }}
+{{- end -}}
+
 {{- define "pagebinder.storageEndpoint" -}}
 {{- if and .Values.minio.enabled .Values.storage.endpoint -}}
 {{- fail "set either storage.endpoint or minio.enabled, not both" -}}
@@ -101,6 +134,8 @@ NAMESPACE: {{ .Release.Namespace | quote }}
 WATCH_NAMESPACES: {{ toJson .Values.watchNamespaces | quote }}
 LOG_LEVEL: {{ .Values.operator.logLevel | quote }}
 STORAGE_ENDPOINT: {{ include "pagebinder.storageEndpoint" . | quote }}
+STORAGE_PUBLIC_ENDPOINT: {{ .Values.storage.publicEndpoint | quote }}
+LINK_SECONDS: {{ toJson .Values.storage.linkSeconds | quote }}
 STORAGE_BUCKET: {{ .Values.storage.bucket | quote }}
 STORAGE_REGION: {{ .Values.storage.region | quote }}
 STORAGE_WORKLOAD_IDENTITY: {{ .Values.storage.workloadIdentity | quote }}

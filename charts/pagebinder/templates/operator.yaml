@@ -57,15 +57,8 @@ spec:
             {{- end }}
           ports:
             - {name: http, containerPort: 8080}
-          startupProbe:
-            httpGet: {path: /health, port: http}
-            periodSeconds: 1
-            timeoutSeconds: 5
-            failureThreshold: 600
-          livenessProbe:
-            httpGet: {path: /health, port: http}
-            periodSeconds: 20
-            timeoutSeconds: 10
+            - {name: relay, containerPort: 8081}
+          {{- include "pagebinder.health" . | nindent 10 }}
           resources: {{- toYaml .Values.operator.resources | nindent 12 }}
           securityContext: {{- include "pagebinder.containerSecurity" . | nindent 12 }}
           volumeMounts:
@@ -89,6 +82,7 @@ spec:
   selector: {{- include "pagebinder.selector" $component | nindent 4 }}
   ports:
     - {name: http, port: 8080, targetPort: http}
+    - {name: relay, port: 8081, targetPort: relay}
 {{- with .Values.network.caBundle }}
 ---
 apiVersion: v1
@@ -113,6 +107,8 @@ spec:
     matchLabels: {{- include "pagebinder.selector" $component | nindent 6 }}
   policyTypes: [Ingress]
   ingress:
+    # The API server's proxy comes from no pod. Each request must prove its right.
+    - ports: [{port: 8081}]
     - ports: [{port: 8080}]
       {{- with .Values.networkPolicy.metricsPeers }}
       from: {{- toYaml . | nindent 8 }}

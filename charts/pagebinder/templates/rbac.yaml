@@ -19,9 +19,10 @@ metadata:
   name: {{ $clusterName }}
   labels: {{- $labels | nindent 4 }}
 rules:
-  # patch is for the finalizer, delete for ttlSecondsAfterFinished.
-  - {apiGroups: [pagebinder.dev], resources: [pdfconversions], verbs: [get, list, watch, patch, delete]}
-  - {apiGroups: [pagebinder.dev], resources: [pdfconversions/status], verbs: [update]}
+  # create is for a schedule's runs, patch for the finalizer, delete for ttlSecondsAfterFinished.
+  - {apiGroups: [pagebinder.dev], resources: [pdfconversions], verbs: [get, list, watch, create, patch, delete]}
+  - {apiGroups: [pagebinder.dev], resources: [pdfschedules], verbs: [get, list, watch]}
+  - {apiGroups: [pagebinder.dev], resources: [pdfconversions/status, pdfschedules/status], verbs: [update]}
   - {apiGroups: [batch], resources: [jobs], verbs: [get, list, watch, create, delete]}
   # Only a pod tells that it ran out of memory or cannot start.
   - {apiGroups: [""], resources: [pods], verbs: [list, watch]}
@@ -33,19 +34,7 @@ rules:
   {{- if .Values.networkPolicy.enabled }}
   - {apiGroups: [networking.k8s.io], resources: [networkpolicies], verbs: [create]}
   {{- end }}
-{{- range .Values.watchNamespaces | default (list "") }}
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: {{ empty . | ternary "ClusterRoleBinding" "RoleBinding" }}
-metadata:
-  name: {{ $clusterName }}
-  {{- with . }}
-  namespace: {{ quote . }}
-  {{- end }}
-  labels: {{- $labels | nindent 4 }}
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ quote $clusterName }}}
-subjects: [{{ $subject }}]
-{{- end }}
+{{- include "pagebinder.bindings" (list . "operator" $clusterName $name) }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -65,6 +54,30 @@ metadata:
   labels: {{- $labels | nindent 4 }}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ $name }}-lease}
 subjects: [{{ $subject }}]
+{{- with .Values.rbac.pluginGroups }}
+---
+# The way by which `kubectl pdf` reaches the operator. It opens no PDF: each takes a pass of its own.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: {{ $name }}-relay
+  namespace: {{ $.Release.Namespace }}
+  labels: {{- $labels | nindent 4 }}
+rules:
+  - {apiGroups: [""], resources: [services/proxy], resourceNames: ["{{ $name }}:relay"], verbs: [get, update]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: {{ $name }}-relay
+  namespace: {{ $.Release.Namespace }}
+  labels: {{- $labels | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ $name }}-relay}
+subjects:
+  {{- range . }}
+  - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: {{ quote . }}}
+  {{- end }}
+{{- end }}
 {{- if .Values.rbac.aggregate }}
 {{- range $role, $verbs := dict "view" "get, list, watch" "edit" "create, update, patch, delete, deletecollection" }}
 ---
@@ -75,6 +88,6 @@ metadata:
   labels: {{- $labels | nindent 4 }}
     rbac.authorization.k8s.io/aggregate-to-{{ $role }}: "true"
 rules:
-  - {apiGroups: [pagebinder.dev], resources: [pdfconversions], verbs: [{{ $verbs }}]}
+  - {apiGroups: [pagebinder.dev], resources: [pdfconversions, pdfschedules], verbs: [{{ $verbs }}]}
 {{- end }}
 {{- end }}

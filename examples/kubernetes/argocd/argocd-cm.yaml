@@ -1,6 +1,6 @@
 # kubectl -n argocd patch configmap argocd-cm --patch-file examples/kubernetes/argocd/argocd-cm.yaml
 data:
-  resource.customizations.health.pagebinder.dev_PdfConversion: |
+  resource.customizations.health.pagebinder.dev_PdfConversion: &health |
     local status = obj.status or {}
     local health = {status = "Progressing", message = "waiting for the operator"}
     if status.observedGeneration ~= obj.metadata.generation then
@@ -13,3 +13,4 @@ data:
       end
     end
     return health
+  resource.customizations.health.pagebinder.dev_PdfSchedule: *health

@@ -10,7 +10,7 @@ from pagebinder_operator import names, task
 from pagebinder_operator.controller import reporting
 from pagebinder_operator.controller.context import Context
 from pagebinder_operator.controller.outputs import Outputs, chosen_path
-from pagebinder_operator.kube import CONVERSIONS, JOBS
+from pagebinder_operator.kube import CONVERSIONS, JOBS, SCHEDULES
 from pagebinder_operator.resource import Conversion, stamp
 
 log = logging.getLogger(__name__)
@@ -69,10 +69,19 @@ async def tidy(
         return []
     if status.start_time:
         await asyncio.to_thread(context.scratch.remove_runs, conversion)
-    if not conversion.keeps_cache or chunks is not None:
+    if (not conversion.keeps_cache or chunks is not None) and not _is_cache_in_use(context, conversion):
         keep = chunks if conversion.keeps_cache and chunks else ()
         await asyncio.to_thread(context.scratch.remove_chunks, conversion, but=keep)
     return [ends] if ends else []
+
+
+def _is_cache_in_use(context: Context, conversion: Conversion) -> bool:
+    """By another run of its schedule: one that is at work or, if this one has expired, one that has not."""
+    return any(
+        not other.has_verdict or (other.phase == "Succeeded" and not conversion.keeps_cache)
+        for other in context.view.runs(conversion.namespace, conversion.cache_owner)
+        if other.uid != conversion.uid and not other.deleting
+    )
 
 
 async def finalize(context: Context, conversion: Conversion) -> datetime | None:
@@ -93,7 +102,9 @@ async def finalize(context: Context, conversion: Conversion) -> datetime | None:
         await _remove_pdfs(context, conversion, conversion.deleted_at)
         await remove_diagnostics(context, conversion)
         await asyncio.to_thread(context.scratch.remove_runs, conversion)
-        await asyncio.to_thread(context.scratch.remove_chunks, conversion)
+        await asyncio.to_thread(context.scratch.remove_uploads, conversion)
+        if conversion.cache_owner not in context.view.known(SCHEDULES):
+            await asyncio.to_thread(context.scratch.remove_chunks, conversion)
     except ConversionError as error:
         # The sweep finds scratch later, so only what it would not find is worth waiting for.
         has_pdf = status.published and not Outputs(context, conversion).is_retained(status.published.s3)

@@ -78,20 +78,22 @@ class Launcher:
         spec = self.conversion.spec
         if spec.output.s3 and spec.output.s3.path:
             await Outputs(self.context, self.conversion).check(spec.output.s3)
+        is_ours = spec.source.upload or (spec.source.s3 and spec.source.s3.path)
         return Source(
             spec=spec,
             today=datetime.now(UTC).date(),
             files=await References(self.context, self.conversion).files(),
-            url=await self._source_url() if spec.source.s3 and spec.source.s3.path else None,
+            url=await self._source_url() if is_ours else None,
         )
 
     async def _source_url(self) -> str | None:
-        if not (location := self.conversion.spec.source.s3):
+        source, references = self.conversion.spec.source, References(self.context, self.conversion)
+        if source.upload:
+            key = references.upload_key(source.upload)
+            return await asyncio.to_thread(self.context.store.sign, "GET", key, self._valid)
+        if not source.s3:
             return None
-        async with References(self.context, self.conversion).place(location, "spec.source.s3") as (
-            bucket,
-            key,
-        ):
+        async with references.place(source.s3, "spec.source.s3") as (bucket, key):
             return await asyncio.to_thread(bucket.sign, "GET", key, self._valid)
 
     async def _ticket(self, attempt: Attempt) -> Ticket:

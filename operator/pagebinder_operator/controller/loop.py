@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections import Counter
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import TypeVar
 
@@ -15,13 +16,15 @@ from pagebinder_operator.controller import metrics
 from pagebinder_operator.controller.attempts import Attempt
 from pagebinder_operator.controller.context import Context
 from pagebinder_operator.controller.lease import Lease
+from pagebinder_operator.controller.notifier import Notifier
 from pagebinder_operator.controller.reconcile import reconcile
+from pagebinder_operator.controller.schedules import reconcile_schedule
 from pagebinder_operator.controller.scratch import Scratch
-from pagebinder_operator.controller.sweep import count_conversions, resync, sweep
+from pagebinder_operator.controller.sweep import count, resync, sweep
 from pagebinder_operator.controller.turns import Turns
 from pagebinder_operator.controller.view import Key, View
 from pagebinder_operator.controller.workqueue import WorkQueue
-from pagebinder_operator.kube import CONVERSIONS, JOBS, PODS, ApiError, Kind, Kube
+from pagebinder_operator.kube import CONVERSIONS, JOBS, PODS, SCHEDULES, ApiError, Kind, Kube
 from pagebinder_operator.resource import Json
 from pagebinder_operator.store import Store
 
@@ -33,6 +36,8 @@ LONGEST_BACKOFF = 15
 RESYNC_SECONDS = 60
 # Half-seconds without news, after which the operator lists the conversions itself.
 MAX_STALLS = 20
+# Schedules share the queue with conversions, whose names cannot hold a slash.
+SCHEDULE_MARK = "schedule/"
 
 
 async def persistently(action: Callable[[], Awaitable[T]], what: str) -> T:
@@ -52,17 +57,20 @@ class Loop:
         self._queue = WorkQueue(per_namespace=WORKERS // 2)
         self._failures: Counter[Key] = Counter()
         self._turn_came = asyncio.Event()
+        self._schedule_gone = asyncio.Event()
+        self.enqueue = self._queue.add
         self.ready = False
         view = View(self._changed)
         # The Lease outlives upgrades and reinstalls, and its UID differs in every other cluster.
         scratch = Scratch(store, f"{config.name}-{lease.uid[:8]}")
         self.context = Context(config, settings, kube, store, scratch, view, Turns(view, config))
+        self._notifier = Notifier(self.context, self.enqueue)
 
     def observe(self, kind: Kind, body: Json, *, deleted: bool) -> None:
         metadata = body["metadata"]
         if not deleted:
             self.context.view.put(kind, body)
-        elif kind == CONVERSIONS:
+        elif kind in (CONVERSIONS, SCHEDULES):
             self.context.view.drop(kind, (metadata["namespace"], metadata["name"]), metadata["uid"])
         elif attempt := Attempt.of(body):
             self.context.view.drop(kind, (metadata["namespace"], attempt.conversion), metadata["uid"])
@@ -71,6 +79,7 @@ class Loop:
         # The limits hold only if everything that is running is known before anything is started.
         await self._list(JOBS)
         await self._list(PODS)
+        await self._list(SCHEDULES)
         await self._await_conversions()
         self.ready = True
         log.info("ready, with %d conversions", len(self.context.view.conversions))
@@ -84,7 +93,7 @@ class Loop:
     async def _await_conversions(self) -> None:
         """kopf lists them, and does not say when it is through."""
         view, seen, stalls = self.context.view, 0, 0
-        while await persistently(lambda: count_conversions(self.context), "count") > len(view.conversions):
+        while await persistently(lambda: count(self.context, CONVERSIONS), "count") > len(view.conversions):
             stalls = stalls + 1 if len(view.conversions) == seen else 0
             if stalls > MAX_STALLS:
                 await self._list(CONVERSIONS)
@@ -93,6 +102,11 @@ class Loop:
             await asyncio.sleep(0.5)
 
     def _changed(self, kind: Kind, key: Key) -> None:
+        if kind == SCHEDULES:
+            self._queue.add((key[0], SCHEDULE_MARK + key[1]))
+            if key not in self.context.view.schedules:
+                self._schedule_gone.set()
+            return
         self._turn_came.set()
         summary = self.context.view.conversions.get(key)
         if kind == CONVERSIONS and summary and summary.settled and not summary.deleting:
@@ -140,7 +154,7 @@ class Loop:
             key = await self._queue.take()
             logs.conversion.set("/".join(key))
             try:
-                self._wake_at(key, await reconcile(self.context, key))
+                self._wake_at(key, await self._reconcile(*key))
                 del self._failures[key]
             except asyncio.CancelledError:
                 self._queue.add(key)
@@ -154,6 +168,11 @@ class Loop:
             finally:
                 self._queue.done(key)
                 self._turn_came.set()
+
+    async def _reconcile(self, namespace: str, name: str) -> datetime | None:
+        if name.startswith(SCHEDULE_MARK):
+            return await reconcile_schedule(self.context, (namespace, name.removeprefix(SCHEDULE_MARK)))
+        return await reconcile(self.context, self._notifier, (namespace, name))
 
     async def _resync(self) -> None:
         while True:
@@ -169,5 +188,8 @@ class Loop:
     async def _sweep(self) -> None:
         await persistently(lambda: asyncio.to_thread(self.context.store.create), "find or make the bucket")
         while True:
+            self._schedule_gone.clear()
             await persistently(lambda: sweep(self.context, self._queue.add), "sweep")
-            await asyncio.sleep(self.context.config.sweep_seconds)
+            # A schedule has no finalizer, so this is what removes its chunks.
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._schedule_gone.wait(), self.context.config.sweep_seconds)

@@ -3,11 +3,12 @@
 import asyncio
 import hashlib
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from weakref import WeakValueDictionary
 
 from pagebinder.errors import ConversionError, Reason
 from pagebinder.spec.location import Location
+from pagebinder.spec.source import Upload
 from pagebinder.status import Result
 from pagebinder_operator import names
 from pagebinder_operator.controller.context import Context
@@ -32,7 +33,9 @@ class Outputs:
     def __init__(self, context: Context, conversion: Conversion) -> None:
         self._context = context
         self._conversion = conversion
-        self._owner = f"{conversion.namespace}/{conversion.name}"
+        # One schedule's runs may share a path.
+        name = f"{names.SCHEDULE_KIND}/{conversion.schedule[0]}" if conversion.schedule else conversion.name
+        self._owner = f"{conversion.namespace}/{name}"
 
     async def check(self, location: Location) -> None:
         """Finds a conflict before the work is done and not after."""
@@ -44,8 +47,18 @@ class Outputs:
         async with self._open(location) as (bucket, key, metadata):
             self._refuse_foreign(bucket, key, metadata)
             blocks = verified(self._context.store.blocks(source), result)
-            await asyncio.to_thread(bucket.write_pdf, key, blocks, result.bytes, marks)
+            await asyncio.to_thread(bucket.write, key, blocks, result.bytes, "application/pdf", marks)
         return result.model_copy(update={"bucket": bucket.name, "key": key})
+
+    @asynccontextmanager
+    async def published(self) -> AsyncIterator[tuple[Bucket, str] | None]:
+        """Where its PDF is. None if that is gone, or another has taken its place."""
+        if not (published := self._conversion.status.published):
+            yield None
+            return
+        async with self._place(published.s3) as (bucket, key):
+            metadata = await asyncio.to_thread(bucket.metadata, key)
+            yield (bucket, key) if metadata and metadata.get(OWNER_UID) == self._conversion.uid else None
 
     async def remove(self, location: Location | None) -> None:
         async with self._open(location) as (bucket, key, metadata):
@@ -59,17 +72,20 @@ class Outputs:
     async def _open(
         self, location: Location | None
     ) -> AsyncIterator[tuple[Bucket, str, dict[str, str] | None]]:
-        location = location or Location(path=chosen_path(self._conversion))
         async with (
-            References(self._context, self._conversion).place(location, "spec.output.s3") as (bucket, key),
+            self._place(location) as (bucket, key),
             _locks.setdefault((bucket.name, key), asyncio.Lock()),
         ):
             yield bucket, key, await asyncio.to_thread(bucket.metadata, key)
 
+    def _place(self, location: Location | None) -> AbstractAsyncContextManager[tuple[Bucket, str]]:
+        location = location or Location(path=chosen_path(self._conversion))
+        return References(self._context, self._conversion).place(location, "spec.output.s3")
+
     def _refuse_foreign(self, bucket: Bucket, key: str, metadata: dict[str, str] | None) -> None:
         if metadata is None or metadata.get(OWNER) == self._owner:
             return
-        author = f"the conversion {metadata[OWNER][:320]}" if OWNER in metadata else "something else"
+        author = metadata[OWNER][:330] if OWNER in metadata else "something else"
         message = (
             f"{key} in the bucket {bucket.name} was written by {author}: "
             "set spec.output.s3 to another place, or remove that object and change spec.revision"
@@ -77,16 +93,18 @@ class Outputs:
         raise ConversionError(Reason.OUTPUT_CONFLICT, message)
 
 
-def verified(blocks: Iterator[bytes], result: Result) -> Iterator[bytes]:
-    """Holds the last block back until the checksum is right, so that a wrong file is never stored."""
+def verified(blocks: Iterator[bytes], expected: Result | Upload) -> Iterator[bytes]:
+    """Holds the last block back until the checksum is right, so that a wrong file never arrives whole."""
     checksum, size, held = hashlib.sha256(), 0, b""
     for block in blocks:
         checksum.update(block)
-        if (size := size + len(block)) > result.bytes:
+        if (size := size + len(block)) > expected.bytes:
             break
         yield held
         held = block
-    if (size, checksum.hexdigest()) != (result.bytes, result.sha256):
+    if (size, checksum.hexdigest()) != (expected.bytes, expected.sha256):
+        if isinstance(expected, Upload):
+            raise ConversionError(Reason.INVALID_SPEC, "that is not the document of spec.source.upload")
         raise ConversionError(
             Reason.RENDER_FAILED, "the PDF in the store is not the one that its pod reported"
         )

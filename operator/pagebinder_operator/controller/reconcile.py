@@ -4,7 +4,6 @@ import asyncio
 import logging
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from http import HTTPStatus
 
 from pagebinder.errors import ConversionError, Reason
 from pagebinder.spec.base import seconds
@@ -13,6 +12,7 @@ from pagebinder_operator import names
 from pagebinder_operator.controller import cleanup, conditions, reporting
 from pagebinder_operator.controller.context import Context
 from pagebinder_operator.controller.launch import Launcher
+from pagebinder_operator.controller.notifier import Notifier
 from pagebinder_operator.controller.outputs import Outputs
 from pagebinder_operator.controller.progress import Advance, Progress
 from pagebinder_operator.controller.references import References
@@ -30,25 +30,27 @@ SHORTEST_WAIT, LONGEST_WAIT = 2, 15
 STUCK_SECONDS = 10
 
 
-async def reconcile(context: Context, key: Key) -> datetime | None:
+async def reconcile(context: Context, notifier: Notifier, key: Key) -> datetime | None:
     """Returns when to come back, if nothing happens before."""
     progress = Progress()
     try:
-        return await _reconcile(context, key, progress)
+        return await _reconcile(context, notifier, key, progress)
     finally:
         if not progress.needs_job:
             context.turns.needs_no_job(key)
 
 
-async def _reconcile(context: Context, key: Key, progress: Progress) -> datetime | None:
+async def _reconcile(context: Context, notifier: Notifier, key: Key, progress: Progress) -> datetime | None:
     body = await context.kube.get(CONVERSIONS, *key)
     if body is None:
+        notifier.forget(key)
         context.turns.recorded(key)
         if known := context.view.conversions.get(key):
             context.view.drop(CONVERSIONS, key, known.uid)
         return None
     conversion = Conversion(body)
     if conversion.deleted_at:
+        notifier.forget(key)
         context.turns.recorded(key)
         return await cleanup.finalize(context, conversion)
     await cleanup.hold(context, conversion)
@@ -56,14 +58,17 @@ async def _reconcile(context: Context, key: Key, progress: Progress) -> datetime
     if _needs_new_run(conversion, context.config.image):
         await _begin_run(context, conversion)
     conversion.status.observed_generation = conversion.generation
+    conversion.status.relay = f"{context.config.namespace}/{context.config.name}"
     if not conversion.finished:
         await _work(context, conversion, progress)
     progress.wake_times += await cleanup.expire(context, conversion)
+    notifier.record(conversion)
     conversion.status.conditions = conditions.derive(conversion.status, progress.hindrance, datetime.now(UTC))
 
     # Jobs are the evidence of what was done, so they go only once the status holds it.
     await reporting.write(context, conversion)
     context.turns.recorded(key)
+    progress.wake_times += notifier.call_if_due(conversion)
     progress.wake_times += await cleanup.tidy(context, conversion, progress.steps, progress.chunks)
     return min(progress.wake_times, default=None)
 
@@ -125,11 +130,7 @@ async def _work(context: Context, conversion: Conversion, progress: Progress) ->
             return
         _wait(conversion, progress, Problem.of(error.reason, error.message))
     except ApiError as error:
-        if error.status not in (
-            HTTPStatus.FORBIDDEN,
-            HTTPStatus.UNPROCESSABLE_ENTITY,
-            HTTPStatus.BAD_REQUEST,
-        ):
+        if not error.is_rejection:
             raise
         _wait(conversion, progress, Problem(reason="JobRefused", message=f"the API server refused: {error}"))
         progress.is_stuck = True

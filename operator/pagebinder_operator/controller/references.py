@@ -1,5 +1,6 @@
 """The ConfigMaps, Secrets and stores that a spec names, and the rules for using them."""
 
+import asyncio
 from base64 import b64decode
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -11,6 +12,7 @@ from pagebinder.errors import ConversionError, Reason
 from pagebinder.network.client import guarded_client
 from pagebinder.spec.base import Reference
 from pagebinder.spec.location import Location
+from pagebinder.spec.source import Upload
 from pagebinder.steps import Secret
 from pagebinder_operator import names
 from pagebinder_operator.controller.context import Context
@@ -18,6 +20,7 @@ from pagebinder_operator.kube import CONFIG_MAPS, SECRETS, Kind
 from pagebinder_operator.resource import Conversion, Json, after
 from pagebinder_operator.store import KEY_NAMES, Bucket, static_keys
 from pagebinder_operator.task import Stage
+from pagebinder_operator.transfer import largest_source
 
 # `kubectl create secret` cannot set labels, so a Secret that was waited for gets this long to have them.
 LABELLING_SECONDS = 30
@@ -36,6 +39,16 @@ class References:
         if spec.source.s3:
             async with self.place(spec.source.s3, "spec.source.s3"):
                 pass
+        if spec.source.upload:
+            key = self.upload_key(spec.source.upload)
+            if await asyncio.to_thread(self._context.store.metadata, key) is None:
+                message = "the document of spec.source.upload has not arrived"
+                raise ConversionError(Reason.REFERENCE_NOT_FOUND, message, transient=True)
+
+    def upload_key(self, upload: Upload) -> str:
+        if upload.bytes > (limit := largest_source(self._context.settings)).value:
+            raise ConversionError(Reason.SOURCE_TOO_LARGE, f"{upload.name} is larger than {limit}")
+        return self._context.scratch.upload_key(self._conversion, upload.sha256)
 
     async def files(self) -> dict[str, bytes]:
         if not (reference := self._conversion.spec.source.config_map_ref):
@@ -57,10 +70,10 @@ class References:
         secrets = {}
         if stage == "plan" and (headers := source.headers_secret_ref):
             url = source.url or source.base_url
-            secrets[headers.name] = await self._secret(headers, "spec.source.headersSecretRef", url)
+            secrets[headers.name] = await self.secret(headers, "spec.source.headersSecretRef", url)
         if stage != "render" and encryption:
             passwords = encryption.secret_ref
-            secrets[passwords.name] = await self._secret(passwords, "spec.pdf.encryption.secretRef", None)
+            secrets[passwords.name] = await self.secret(passwords, "spec.pdf.encryption.secretRef", None)
         return secrets
 
     @asynccontextmanager
@@ -70,7 +83,7 @@ class References:
         if not (location.endpoint and location.bucket and location.key and location.secret_ref):
             yield self._context.store, f"{namespace}/{location.path}"
             return
-        secret = await self._secret(location.secret_ref, f"{field}.secretRef", location.endpoint)
+        secret = await self.secret(location.secret_ref, f"{field}.secretRef", location.endpoint)
         if missing := [name for name in KEY_NAMES if not secret.values.get(name, "").strip()]:
             message = f"the Secret {location.secret_ref.name} of {field}.secretRef has no key {missing[0]}"
             raise ConversionError(Reason.REFERENCE_NOT_FOUND, message, transient=True)
@@ -83,16 +96,15 @@ class References:
                 raise ConversionError(Reason.INVALID_SPEC, f"{field}: {error}") from None
             yield bucket, location.key
 
-    async def _secret(self, reference: Reference, field: str, url: str | None) -> Secret:
+    async def secret(self, reference: Reference, field: str, url: str | None) -> Secret:
+        """`url` is where it is going."""
         body = await self._get(SECRETS, "Secret", reference, field)
         metadata = body["metadata"]
         origins = metadata.get("annotations", {}).get(names.ORIGINS_ANNOTATION, "").replace(",", " ").split()
         if metadata.get("labels", {}).get(names.ALLOW_LABEL) != "true":
             fault = f'may not be used: give it the label {names.ALLOW_LABEL}: "true"'
-        elif url and (not _origin(url) or _origin(url) not in map(_origin, origins)):
-            fault = (
-                f"may not be sent to {_origin(url)}: add that to its annotation {names.ORIGINS_ANNOTATION}"
-            )
+        elif url and (not origin(url) or origin(url) not in map(origin, origins)):
+            fault = f"may not be sent to {origin(url)}: add that to its annotation {names.ORIGINS_ANNOTATION}"
         else:
             data = body.get("data", {}).items()
             return Secret({name: b64decode(text).decode(errors="replace") for name, text in data}, origins)
@@ -109,7 +121,7 @@ class References:
         raise ConversionError(Reason.REFERENCE_NOT_FOUND, message, transient=True)
 
 
-def _origin(text: str) -> str | None:
+def origin(text: str) -> str | None:
     try:
         url = httpx.URL(text.strip())
     except httpx.InvalidURL:

@@ -8,8 +8,9 @@ from http import HTTPStatus
 from pagebinder_operator import names
 from pagebinder_operator.controller import conditions, metrics
 from pagebinder_operator.controller.context import Context
+from pagebinder_operator.controller.webhook import DELIVERED
 from pagebinder_operator.kube import CONVERSIONS, EVENTS, ApiError
-from pagebinder_operator.resource import Condition, Conversion, ConversionStatus, stamp
+from pagebinder_operator.resource import Condition, Conversion, ConversionStatus, Resource, stamp
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +29,9 @@ async def write(context: Context, conversion: Conversion) -> None:
         await _announce(context, conversion, ready)
     if status.completion_time and status.completion_time != before.completion_time:
         _count(status)
+    call, earlier = status.notification, before.notification
+    if call and call.tries and (not earlier or earlier.reason != call.reason):
+        await event(context, conversion, call.reason, call.message, normal=call.reason == DELIVERED)
 
 
 async def _replace_status(context: Context, conversion: Conversion) -> None:
@@ -49,13 +53,13 @@ async def _announce(context: Context, conversion: Conversion, ready: Condition) 
     await event(context, conversion, ready.reason, ready.message, normal=normal)
 
 
-async def event(context: Context, conversion: Conversion, reason: str, message: str, *, normal: bool) -> None:
+async def event(context: Context, resource: Resource, reason: str, message: str, *, normal: bool) -> None:
     """Posted here because kopf can post Events only from within a handler."""
     log.log(logging.INFO if normal else logging.WARNING, "%s: %s", reason, message)
     now = stamp(datetime.now(UTC))
     body = {
-        "metadata": {"generateName": f"{names.shortened(conversion.name, 50)}-"},
-        "involvedObject": conversion.reference | {"namespace": conversion.namespace},
+        "metadata": {"generateName": f"{names.shortened(resource.name, 50)}-"},
+        "involvedObject": resource.reference | {"namespace": resource.namespace},
         "type": "Normal" if normal else "Warning",
         "reason": reason,
         "message": message[:MAX_EVENT_MESSAGE],
@@ -65,7 +69,7 @@ async def event(context: Context, conversion: Conversion, reason: str, message: 
         "count": 1,
     }
     with suppress(ApiError):
-        await context.kube.create(EVENTS, conversion.namespace, body)
+        await context.kube.create(EVENTS, resource.namespace, body)
 
 
 def _count(status: ConversionStatus) -> None:

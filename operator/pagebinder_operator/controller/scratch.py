@@ -1,7 +1,10 @@
-"""The objects that are not results: what pods hand in during a run, and the chunks kept between runs.
+"""The objects that are not results: what pods hand in, the chunks kept between runs, and uploads.
 
     _pagebinder/<installation>/runs/<namespace>/<uid>/<run>/<attempt>/...
     _pagebinder/<installation>/chunks/<namespace>/<uid>/<key>.<run that rendered it>
+    _pagebinder/<installation>/uploads/<namespace>/<uid>/<checksum>
+
+The chunks of a schedule's runs are kept under the schedule's UID.
 
 No `path` can name these, because no namespace starts with an underscore. Every call blocks.
 """
@@ -31,6 +34,9 @@ class Scratch:
 
     def chunk_key(self, conversion: Conversion, chunk: str, run: str) -> str:
         return f"{self._chunks(conversion)}{chunk}.{run}"
+
+    def upload_key(self, conversion: Conversion, checksum: str) -> str:
+        return f"{self._uploads(conversion)}{checksum}"
 
     def outcome(self, conversion: Conversion, run: str, folder: str) -> Outcome:
         """A pod wrote it, so it is checked and bounded like any other input."""
@@ -62,13 +68,16 @@ class Scratch:
         )
 
     def remove_chunks(self, conversion: Conversion, *, but: Container[str] = ()) -> None:
-        chunks = self.chunks(conversion).items()
+        prefix = self._chunks(conversion)
         self._store.remove_all(
-            self.chunk_key(conversion, chunk, run) for chunk, run in chunks if chunk not in but
+            key for key in self._store.keys(prefix) if key.removeprefix(prefix).partition(".")[0] not in but
         )
 
+    def remove_uploads(self, conversion: Conversion) -> None:
+        self._store.remove_all(self._store.keys(self._uploads(conversion)))
+
     def inventory(self, kind: str) -> dict[tuple[str, str], list[str]]:
-        """The keys of `runs` or `chunks`, by namespace and UID."""
+        """The keys of `runs`, `chunks` or `uploads`, by namespace and UID."""
         prefix = f"{self._root}/{kind}/"
         found = defaultdict(list)
         for key in self._store.keys(prefix):
@@ -80,4 +89,7 @@ class Scratch:
         return f"{self._root}/runs/{conversion.namespace}/{conversion.uid}/"
 
     def _chunks(self, conversion: Conversion) -> str:
-        return f"{self._root}/chunks/{conversion.namespace}/{conversion.uid}/"
+        return f"{self._root}/chunks/{conversion.namespace}/{conversion.cache_owner}/"
+
+    def _uploads(self, conversion: Conversion) -> str:
+        return f"{self._root}/uploads/{conversion.namespace}/{conversion.uid}/"

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pagebinder_operator import names
 from pagebinder_operator.controller.context import Context
 from pagebinder_operator.controller.view import Key
-from pagebinder_operator.kube import CONVERSIONS, ApiError, Kind
+from pagebinder_operator.kube import CONVERSIONS, SCHEDULES, ApiError, Kind
 
 log = logging.getLogger(__name__)
 
@@ -16,7 +16,7 @@ async def resync(context: Context, kind: Kind) -> set[str]:
     """Lists a kind into the view. Returns the listed namespaces that could not be read."""
     # A watch that lists again after a gap reports no deletions.
     unseen = context.view.known(kind)
-    selectors = {} if kind == CONVERSIONS else {"labelSelector": names.STAGE_LABEL}
+    selectors = {} if kind in (CONVERSIONS, SCHEDULES) else {"labelSelector": names.STAGE_LABEL}
     unread = set()
     for namespace in context.config.scopes:
         try:
@@ -33,12 +33,12 @@ async def resync(context: Context, kind: Kind) -> set[str]:
     return unread
 
 
-async def count_conversions(context: Context) -> int:
+async def count(context: Context, kind: Kind) -> int:
     """Costs the API server next to nothing, unlike a list of them with all their documents."""
     total = 0
     for namespace in context.config.scopes:
         try:
-            total += await context.kube.count(CONVERSIONS, namespace)
+            total += await context.kube.count(kind, namespace)
         except ApiError as error:
             if not namespace or not error.is_forbidden:
                 raise
@@ -49,20 +49,27 @@ async def sweep(context: Context, enqueue: Callable[[Key], None]) -> None:
     # The store first: whatever it shows was written after its resource was created.
     runs = await asyncio.to_thread(context.scratch.inventory, "runs")
     chunks = await asyncio.to_thread(context.scratch.inventory, "chunks")
-    known = context.view.known(CONVERSIONS)
+    uploads = await asyncio.to_thread(context.scratch.inventory, "uploads")
+    known, schedules = context.view.known(CONVERSIONS), context.view.known(SCHEDULES)
     watched = context.config.watch_namespaces
-    owners = {(namespace, uid) for namespace, uid in (*runs, *chunks) if not watched or namespace in watched}
+    owners = {owner for owner in (*runs, *chunks, *uploads) if not watched or owner[0] in watched}
+    are_known = all(uid in known or uid in schedules for _, uid in owners)
     # Nothing is removed on the view's word alone.
-    if any(uid not in known for _, uid in owners) or await count_conversions(context) != len(known):
-        unread = await resync(context, CONVERSIONS)
+    if (
+        not are_known
+        or await count(context, CONVERSIONS) != len(known)
+        or await count(context, SCHEDULES) != len(schedules)
+    ):
+        unread = await resync(context, CONVERSIONS) | await resync(context, SCHEDULES)
         owners = {(namespace, uid) for namespace, uid in owners if namespace not in unread}
     existing = {summary.uid: summary for summary in context.view.conversions.values()}
-    for inventory in (runs, chunks):
+    schedules = context.view.known(SCHEDULES)
+    for inventory in (runs, chunks, uploads):
         for (namespace, uid), keys in inventory.items():
-            if (namespace, uid) not in owners:
+            if (namespace, uid) not in owners or (uid in schedules and schedules[uid][0] == namespace):
                 continue
             if (owner := existing.get(uid)) is None:
                 await asyncio.to_thread(context.store.remove_all, keys)
-                log.info("swept %d objects of a conversion that is gone from %s", len(keys), namespace)
-            elif owner.settled and (inventory is runs or not owner.keeps_cache):
+                log.info("swept %d objects of a resource that is gone from %s", len(keys), namespace)
+            elif owner.settled and (inventory is runs or (inventory is chunks and not owner.keeps_cache)):
                 enqueue(owner.key)

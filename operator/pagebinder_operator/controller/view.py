@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Self
 
 from pagebinder_operator.controller.attempts import Attempt, Verdict, job_verdict, pod_verdict
-from pagebinder_operator.kube import CONVERSIONS, JOBS, PODS, Kind
+from pagebinder_operator.kube import CONVERSIONS, JOBS, PODS, SCHEDULES, Kind
 from pagebinder_operator.resource import RUNNING, Conversion, Json
 
 Key = tuple[str, str]
@@ -19,29 +19,41 @@ class Summary:
     generation: int
     phase: str
     deleting: bool
-    # Finished, and its status speaks of its present spec.
+    # It has its verdict, and owes no notification.
     settled: bool
     waits_for_reference: bool
     keeps_cache: bool
     queue_time: str
     # When its PDF expires or its time to live ends.
     due: datetime | None
+    has_verdict: bool
+    created: str
+    completion_time: str | None
+    # The name and UID of the schedule whose run it is.
+    schedule: tuple[str, str] | None
+    # Deleting it now would keep its PDF for ever, which is meant to expire.
+    must_expire: bool
     version: int = field(compare=False)
 
     @classmethod
     def of(cls, conversion: Conversion) -> Self:
         status, metadata = conversion.status, conversion.metadata
         return cls(
-            key=(conversion.namespace, conversion.name),
+            key=conversion.key,
             uid=conversion.uid,
             generation=conversion.generation,
             phase=status.phase or "Queued",
             deleting=conversion.deleted_at is not None,
-            settled=conversion.finished and status.observed_generation == conversion.generation,
+            settled=conversion.has_verdict and not conversion.owes_notification,
             waits_for_reference=bool(status.run and status.run.waiting_since),
             queue_time=status.run.queue_time if status.run else metadata["creationTimestamp"],
             keeps_cache=conversion.keeps_cache,
             due=min(filter(None, (conversion.expires_at, conversion.ttl_ends_at)), default=None),
+            has_verdict=conversion.has_verdict,
+            created=metadata["creationTimestamp"],
+            completion_time=status.completion_time,
+            schedule=conversion.schedule,
+            must_expire=bool(conversion.expires_at) and conversion.output.deletion_policy != "Delete",
             version=int(metadata["resourceVersion"]),
         )
 
@@ -72,6 +84,8 @@ class View:
         self._on_change = on_change
         # In the order of arrival, which settles who is older within one second.
         self.conversions: dict[Key, Summary] = {}
+        # The UID of each.
+        self.schedules: dict[Key, str] = {}
         self.children: dict[Kind, dict[Key, dict[str, Child]]] = {JOBS: {}, PODS: {}}
         # The UIDs of the Jobs that this process has given their Secret.
         self.equipped: set[str] = set()
@@ -85,7 +99,11 @@ class View:
             if known is None or known.version <= summary.version:
                 self.conversions[summary.key] = summary
                 if known != summary:
-                    self._on_change(kind, summary.key)
+                    self._conversion_changed(summary)
+        elif kind == SCHEDULES:
+            key = (metadata["namespace"], metadata["name"])
+            self.schedules[key] = metadata["uid"]
+            self._on_change(kind, key)
         elif attempt := Attempt.of(body):
             child = Child(
                 name=metadata["name"],
@@ -108,7 +126,12 @@ class View:
         if kind == CONVERSIONS:
             if key not in self.conversions or self.conversions[key].uid != uid:
                 return
-            del self.conversions[key]
+            self._conversion_changed(self.conversions.pop(key))
+            return
+        if kind == SCHEDULES:
+            if self.schedules.get(key) != uid:
+                return
+            del self.schedules[key]
         else:
             if not self.children[kind].get(key, {}).pop(uid, None):
                 return
@@ -121,7 +144,23 @@ class View:
         """The conversion that each remembered object belongs to, by the object's UID."""
         if kind == CONVERSIONS:
             return {summary.uid: key for key, summary in self.conversions.items()}
+        if kind == SCHEDULES:
+            return {uid: key for key, uid in self.schedules.items()}
         return {uid: key for key, children in self.children[kind].items() for uid in children}
+
+    def runs(self, namespace: str, schedule_uid: str) -> list[Summary]:
+        """A schedule's conversions, the oldest first."""
+        runs = (
+            one
+            for one in self.conversions.values()
+            if one.key[0] == namespace and one.schedule and one.schedule[1] == schedule_uid
+        )
+        return sorted(runs, key=lambda one: one.created)
+
+    def _conversion_changed(self, summary: Summary) -> None:
+        self._on_change(CONVERSIONS, summary.key)
+        if summary.schedule and (key := (summary.key[0], summary.schedule[0])) in self.schedules:
+            self._on_change(SCHEDULES, key)
 
     def pods(self, key: Key) -> list[Child]:
         return list(self.children[PODS].get(key, {}).values())

@@ -4,27 +4,27 @@ from collections.abc import Callable
 from typing import Any
 
 import kopf
-from kubernetes.aio.client import Configuration
-from kubernetes.aio.config import load_incluster_config
 
 from pagebinder_operator import names
 from pagebinder_operator.controller.loop import Loop
-from pagebinder_operator.kube import CONVERSIONS, JOBS, PAGE_SIZE, PODS, Kind
-
-
-def cluster_configuration() -> Configuration:
-    configuration = Configuration()
-    load_incluster_config(configuration)
-    return configuration
+from pagebinder_operator.kube import (
+    CONVERSIONS,
+    JOBS,
+    PAGE_SIZE,
+    PODS,
+    SCHEDULES,
+    Kind,
+    cluster_configuration,
+)
 
 
 async def watch(loop: Loop) -> None:
     """Returns when the process is asked to stop."""
     registry, settings = kopf.OperatorRegistry(), kopf.OperatorSettings()
     # Change handlers would copy each spec, inline HTML included, into an annotation of limited size.
-    for kind in (CONVERSIONS, JOBS, PODS):
+    for kind in (CONVERSIONS, SCHEDULES, JOBS, PODS):
         kopf.on.event(kind.api_version, kind.plural, id=kind.plural, registry=registry)(_handler(loop, kind))
-        if kind != CONVERSIONS:
+        if kind in (JOBS, PODS):
             settings.watching.label_selectors[kind.api_version, kind.plural] = names.STAGE_LABEL
     kopf.on.login(registry=registry)(_login)
 

@@ -12,7 +12,7 @@ from pagebinder.settings import Settings
 from pagebinder.steps import DIAGNOSTICS_FOLDER, RESULT_FILE, Outcome, Request
 from pagebinder_operator import task as objects
 from pagebinder_operator.task import Failure, Source, Task, Ticket
-from pagebinder_operator.transfer import MissingObjectError, direct_client
+from pagebinder_operator.transfer import MissingObjectError, direct_client, largest_source
 from pagebinder_operator.worker.files import Files
 
 log = logging.getLogger(__name__)
@@ -91,14 +91,14 @@ class Work:
             file, root = folder / origin.config_map_ref.key, folder
         elif source.url and origin.s3 and origin.s3.path:
             file = self._fetch_object(source.url, origin.s3.path, folder)
+        elif source.url and origin.upload:
+            file = self._files.download(source.url, folder / origin.upload.name)
         return Request(
             source.spec, source.today, file, root, self._ticket.source_url, secrets=self._ticket.secrets
         )
 
     def _fetch_object(self, url: str, path: str, folder: Path) -> Path:
-        limits = self._settings.limits
-        # It may be a zip with its assets. `plan` holds the document itself to its own limit.
-        limit = max(limits.asset_bytes, limits.source_bytes, key=lambda limit: limit.value)
+        limit = largest_source(self._settings)
         try:
             return self._files.download(url, folder / PurePosixPath(path).name, limit)
         except MissingObjectError:

@@ -15,6 +15,7 @@ from pagebinder.source.bundle import Bundle
 from pagebinder.source.collect import Collector
 from pagebinder.source.credentials import Credentials
 from pagebinder.source.expectations import check_page
+from pagebinder.source.lasting import lasting_base
 from pagebinder.source.loader import Loader
 from pagebinder.source.original import Original, check_addresses, read_original, read_url, without_login
 from pagebinder.source.static import has_active_scripts, make_static
@@ -67,6 +68,8 @@ def _gather(request: Request, loader: Loader, out: Path) -> Bundle:
         bundle.warnings += embed_symbols(bundle.tree, bundle.base_url, assets) + _undrawn_frames(bundle)
         bundle.warnings += _undrawn_shadow_trees(bundle)
     bundle.attachments = load_attachments(spec.pdf.attachments, bundle.base_url, loader, assets.folder)
+    if spec.source.url or spec.source.s3:
+        bundle.base_url = lasting_base(bundle)
     assets.save()
     return bundle
 

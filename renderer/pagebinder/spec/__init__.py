@@ -7,7 +7,7 @@ from pydantic import Field
 from pagebinder.engine_name import EngineName as EngineName
 from pagebinder.spec.base import Duration, Model
 from pagebinder.spec.layout import Chunking, Contents, MarginText, Page
-from pagebinder.spec.lifecycle import Output, Resources
+from pagebinder.spec.lifecycle import Notify, Output, Resources
 from pagebinder.spec.pdf import Pdf
 from pagebinder.spec.source import Browser, Source
 
@@ -36,6 +36,7 @@ class ConversionSpec(Model):
     fail_on: list[FatalWarning] = Field(default_factory=list, max_length=10)
     """Warnings that fail the conversion."""
     output: Output = Field(default_factory=Output)
+    notify: Notify | None = None
     resources: Resources | None = None
     timeout: Duration = "1h"
     """How long the conversion may take, not counting time in the queue."""

@@ -1,10 +1,10 @@
-"""Where the PDF goes, how long it stays, and what the pods may use."""
+"""Where the PDF goes, how long it stays, who is told, and what the pods may use."""
 
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from pagebinder.spec.base import Duration, Model
+from pagebinder.spec.base import Duration, Model, Reference
 from pagebinder.spec.location import Location
 
 Quantity = Annotated[str, Field(pattern=r"^[0-9]{1,18}(\.[0-9]{1,9})?(m|k|[MGT]|[KMGT]i)?$")] | int
@@ -19,6 +19,16 @@ class Output(Model):
     """What deleting the resource does to the PDF. Default: Retain if you named the location, else Delete."""
     expire_after: Duration | None = None
     """Remove the PDF this long after it was made. The resource stays, Expired and Ready."""
+
+
+class Notify(Model):
+    """Posts the final status, with a download link, as Standard Webhooks specifies."""
+
+    url: str = Field(pattern=r"^https?://[^/?#\s]+([/?#]\S*)?$", max_length=2048)
+    """The http or https address to post to."""
+    secret_ref: Reference | None = None
+    """A Secret whose key `secret`, or only key, holds the signing secret: whsec_ and base64.
+    Unset: the call is not signed."""
 
 
 class Amounts(Model):

@@ -13,6 +13,17 @@ class ConfigMapSource(Reference):
     """The key that holds the document. The other keys are its assets."""
 
 
+class Upload(Model):
+    """A document that `kubectl pdf convert` or the HTTP API hands to the operator. They set this."""
+
+    name: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$", max_length=100)
+    """What messages call it."""
+    bytes: int = Field(ge=0)
+    """Its size."""
+    sha256: str = Field(pattern=r"^[0-9a-f]{64}$")
+    """Its checksum."""
+
+
 class Source(Model):
     """The document: exactly one of `html`, `url`, `configMapRef` and `s3`."""
 
@@ -24,6 +35,7 @@ class Source(Model):
     """A ConfigMap that holds it."""
     s3: Location | None = None
     """An object that holds it: HTML, or a zip with its assets."""
+    upload: Upload | None = None
     entry: str | None = Field(None, max_length=1024)
     """The document's path inside a zip."""
     base_url: str | None = Field(None, max_length=8192)
@@ -37,7 +49,8 @@ class Source(Model):
 
     @model_validator(mode="after")
     def _has_one_origin(self) -> Self:
-        if sum(origin is not None for origin in (self.html, self.url, self.config_map_ref, self.s3)) != 1:
+        origins = (self.html, self.url, self.config_map_ref, self.s3, self.upload)
+        if sum(origin is not None for origin in origins) != 1:
             raise ValueError("set exactly one of html, url, configMapRef and s3")
         return self
 

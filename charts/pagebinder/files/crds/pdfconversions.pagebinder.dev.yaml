@@ -135,6 +135,28 @@ spec:
                     - rule: '!has(self.key) || self.key.matches(r''^\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*(/\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*)*$'')'
                       message: key must be names joined by single slashes, such as reports/may.pdf, with no '.',
                         '..' or backslash
+                  upload:
+                    description: A document that `kubectl pdf convert` or the HTTP API hands to the operator. They
+                      set this.
+                    type: object
+                    properties:
+                      name:
+                        description: What messages call it.
+                        type: string
+                        pattern: ^[A-Za-z0-9][A-Za-z0-9._-]*$
+                        maxLength: 100
+                      bytes:
+                        description: Its size.
+                        type: integer
+                        minimum: 0
+                      sha256:
+                        description: Its checksum.
+                        type: string
+                        pattern: ^[0-9a-f]{64}$
+                    required:
+                    - name
+                    - bytes
+                    - sha256
                   entry:
                     description: The document's path inside a zip.
                     type: string
@@ -163,7 +185,8 @@ spec:
                     type: string
                     maxLength: 1024
                 x-kubernetes-validations:
-                - rule: '[has(self.html), has(self.url), has(self.configMapRef), has(self.s3)].exists_one(x, x)'
+                - rule: '[has(self.html), has(self.url), has(self.configMapRef), has(self.s3), has(self.upload)].exists_one(x,
+                    x)'
                   message: set exactly one of html, url, configMapRef and s3
                 - rule: '!has(self.url) || self.url.matches(''^(?i)https?://'')'
                   message: url must start with http:// or https://
@@ -526,6 +549,29 @@ spec:
                     type: string
                     pattern: ^([0-9]{1,6}(ms|s|m|h))+$
                     maxLength: 32
+              notify:
+                description: Posts the final status, with a download link, as Standard Webhooks specifies.
+                type: object
+                properties:
+                  url:
+                    description: The http or https address to post to.
+                    type: string
+                    pattern: ^https?://[^/?#\s]+([/?#]\S*)?$
+                    maxLength: 2048
+                  secretRef:
+                    description: 'A Secret whose key `secret`, or only key, holds the signing secret: whsec_ and
+                      base64. Unset: the call is not signed.'
+                    type: object
+                    properties:
+                      name:
+                        description: The name of an object in the same namespace.
+                        type: string
+                        minLength: 1
+                        maxLength: 253
+                    required:
+                    - name
+                required:
+                - url
               resources:
                 description: Of each renderer pod, within the administrator's ceiling.
                 type: object
@@ -684,13 +730,13 @@ spec:
                 description: The generation that this status speaks of.
                 type: integer
               conditions:
-                description: Ready, Reconciling and Stalled, as kstatus reads them.
+                description: Ready, Reconciling and Stalled, as kstatus reads them, and Notified.
                 type: array
                 items:
                   type: object
                   properties:
                     type:
-                      description: Ready, Reconciling or Stalled.
+                      description: Ready, Reconciling, Stalled or Notified.
                       type: string
                     status:
                       description: Whether it holds.
@@ -833,5 +879,32 @@ spec:
                 - content
                 - tuning
                 - queueTime
+              notification:
+                description: The operator's own record of the call to `notify.url`. The Notified condition sums
+                  it up.
+                type: object
+                properties:
+                  id:
+                    description: The webhook-id, which is the same in every try.
+                    type: string
+                  tries:
+                    description: How many have ended.
+                    type: integer
+                  nextTime:
+                    description: 'When the next is due. Unset: there will be none.'
+                    type: string
+                  reason:
+                    description: A stable name for how it stands.
+                    type: string
+                  message:
+                    description: The same in words.
+                    type: string
+                required:
+                - id
+                - reason
+                - message
+              relay:
+                description: The Service through which `kubectl pdf` reaches the operator, as namespace/name.
+                type: string
             default:
               observedGeneration: -1

@@ -1,0 +1,765 @@
+# Generated from the models by `python -m pagebinder_operator.crd`. Do not edit.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: pdfschedules.pagebinder.dev
+spec:
+  group: pagebinder.dev
+  scope: Namespaced
+  names:
+    kind: PdfSchedule
+    plural: pdfschedules
+    singular: pdfschedule
+    shortNames:
+    - pdfsched
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Schedule
+      type: string
+      jsonPath: .spec.schedule
+    - name: Time zone
+      type: string
+      jsonPath: .spec.timeZone
+    - name: Reason
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].reason
+    - name: Last
+      type: date
+      jsonPath: .status.lastScheduleTime
+    - name: Next
+      type: string
+      jsonPath: .status.nextScheduleTime
+    - name: Message
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].message
+      priority: 1
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    schema:
+      openAPIV3Schema:
+        description: Makes a PdfConversion at each tick of a cron schedule.
+        type: object
+        required:
+        - spec
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: What to convert, and when.
+            type: object
+            properties:
+              schedule:
+                description: Five cron fields, or a name such as @daily.
+                type: string
+                maxLength: 200
+              timeZone:
+                description: 'The zone of the schedule, {date} and {time}, such as Europe/Prague. Default: UTC.'
+                type: string
+                maxLength: 64
+              concurrencyPolicy:
+                description: 'While an earlier run is unfinished: start anyway, wait for it, or delete it. Default:
+                  Allow.'
+                type: string
+                enum:
+                - Allow
+                - Forbid
+                - Replace
+              startingDeadlineSeconds:
+                description: 'Pass over a tick that cannot start within this time. Unset: start it however late.'
+                type: integer
+                minimum: 0
+              suspend:
+                description: Start no runs.
+                type: boolean
+              successfulHistoryLimit:
+                description: 'How many runs that succeeded are kept. Their PDFs stay, unless deletionPolicy says
+                  otherwise. Default: 3.'
+                type: integer
+                minimum: 0
+              failedHistoryLimit:
+                description: 'How many runs that failed are kept. Default: 1.'
+                type: integer
+                minimum: 0
+              dateOffsetDays:
+                description: 'Moves {date}: -1 is the day before the tick.'
+                type: integer
+                minimum: -36500
+                maximum: 36500
+              template:
+                description: The PdfConversion to make. {date} and {time} are filled in in the addresses of its
+                  source and output, and in its header and footer.
+                type: object
+                properties:
+                  metadata:
+                    description: Copied to each run.
+                    type: object
+                    properties:
+                      labels:
+                        description: Its labels.
+                        type: object
+                        additionalProperties:
+                          type: string
+                      annotations:
+                        description: Its annotations.
+                        type: object
+                        additionalProperties:
+                          type: string
+                  spec:
+                    description: What to convert, and how.
+                    type: object
+                    properties:
+                      source:
+                        description: 'The document: exactly one of `html`, `url`, `configMapRef` and `s3`.'
+                        type: object
+                        properties:
+                          html:
+                            description: The document itself.
+                            type: string
+                          url:
+                            description: An http or https address to fetch it from.
+                            type: string
+                            maxLength: 8192
+                          configMapRef:
+                            description: A ConfigMap that holds it.
+                            type: object
+                            properties:
+                              name:
+                                description: The name of an object in the same namespace.
+                                type: string
+                                minLength: 1
+                                maxLength: 253
+                              key:
+                                description: 'The key that holds the document. The other keys are its assets. Default:
+                                  index.html.'
+                                type: string
+                                minLength: 1
+                                maxLength: 253
+                            required:
+                            - name
+                          s3:
+                            description: 'An object that holds it: HTML, or a zip with its assets.'
+                            type: object
+                            properties:
+                              path:
+                                description: A key below `<namespace>/` in the operator's bucket.
+                                type: string
+                                minLength: 1
+                                maxLength: 700
+                              endpoint:
+                                description: The URL of another S3 store, with no path.
+                                type: string
+                                pattern: ^https?://[^/?#@\s]+/?$
+                                maxLength: 300
+                              bucket:
+                                description: The bucket in that store.
+                                type: string
+                                pattern: ^[a-z0-9][a-z0-9.-]+[a-z0-9]$
+                                maxLength: 63
+                              region:
+                                description: 'The bucket''s region. Default: us-east-1.'
+                                type: string
+                                pattern: ^[A-Za-z0-9][A-Za-z0-9_-]*$
+                                maxLength: 63
+                              key:
+                                description: The object's key in that bucket.
+                                type: string
+                                minLength: 1
+                                maxLength: 1024
+                              secretRef:
+                                description: A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY for that
+                                  store.
+                                type: object
+                                properties:
+                                  name:
+                                    description: The name of an object in the same namespace.
+                                    type: string
+                                    minLength: 1
+                                    maxLength: 253
+                                required:
+                                - name
+                            x-kubernetes-validations:
+                            - rule: '[has(self.endpoint), has(self.bucket), has(self.key), has(self.secretRef)].all(x,
+                                x != has(self.path)) && !(has(self.path) && has(self.region))'
+                              message: set either path alone, or endpoint, bucket, key and secretRef
+                            - rule: '!has(self.path) || self.path.matches(r''^\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*(/\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*)*$'')'
+                              message: path must be names joined by single slashes, such as reports/may.pdf, with
+                                no '.', '..' or backslash
+                            - rule: '!has(self.key) || self.key.matches(r''^\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*(/\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*)*$'')'
+                              message: key must be names joined by single slashes, such as reports/may.pdf, with
+                                no '.', '..' or backslash
+                          upload:
+                            description: A document that `kubectl pdf convert` or the HTTP API hands to the operator.
+                              They set this.
+                            type: object
+                            properties:
+                              name:
+                                description: What messages call it.
+                                type: string
+                                pattern: ^[A-Za-z0-9][A-Za-z0-9._-]*$
+                                maxLength: 100
+                              bytes:
+                                description: Its size.
+                                type: integer
+                                minimum: 0
+                              sha256:
+                                description: Its checksum.
+                                type: string
+                                pattern: ^[0-9a-f]{64}$
+                            required:
+                            - name
+                            - bytes
+                            - sha256
+                          entry:
+                            description: The document's path inside a zip.
+                            type: string
+                            maxLength: 1024
+                          baseUrl:
+                            description: The address that relative links and assets start from.
+                            type: string
+                            maxLength: 8192
+                          encoding:
+                            description: Overrides the encoding that the document and its server declare.
+                            type: string
+                            maxLength: 40
+                          headersSecretRef:
+                            description: A Secret whose keys are headers, sent to the source's origin alone.
+                            type: object
+                            properties:
+                              name:
+                                description: The name of an object in the same namespace.
+                                type: string
+                                minLength: 1
+                                maxLength: 253
+                            required:
+                            - name
+                          expectSelector:
+                            description: Fail unless the document has an element that matches this CSS selector.
+                            type: string
+                            maxLength: 1024
+                        x-kubernetes-validations:
+                        - rule: '[has(self.html), has(self.url), has(self.configMapRef), has(self.s3), has(self.upload)].exists_one(x,
+                            x)'
+                          message: set exactly one of html, url, configMapRef and s3
+                        - rule: '!has(self.url) || self.url.matches(''^(?i)https?://'')'
+                          message: url must start with http:// or https://
+                      revision:
+                        description: Free text. Change it to convert again.
+                        type: string
+                        maxLength: 253
+                      engine:
+                        description: 'Auto is Chromium if the document has active scripts or `browser` is set, else
+                          WeasyPrint. Default: Auto.'
+                        type: string
+                        enum:
+                        - Auto
+                        - WeasyPrint
+                        - Chromium
+                      css:
+                        description: A stylesheet applied after the document's own.
+                        type: string
+                      page:
+                        description: 'A field set here wins over the document''s own `@page`. With neither: A4 with
+                          20 mm margins.'
+                        type: object
+                        properties:
+                          size:
+                            description: A3 to A6, B4, B5, Letter, Legal, Ledger, or a width and a height such as
+                              `150mm 200mm`.
+                            type: string
+                            pattern: ^([Aa][3-6]|[Bb][45]|[Ll]etter|[Ll]egal|[Ll]edger|(0|[0-9]*\.?[0-9]+(mm|cm|in|pt|pc|px))
+                              (0|[0-9]*\.?[0-9]+(mm|cm|in|pt|pc|px)))$
+                            maxLength: 40
+                          orientation:
+                            description: Which way the page is turned.
+                            type: string
+                            enum:
+                            - Portrait
+                            - Landscape
+                          margin:
+                            description: One to four lengths, as in CSS.
+                            type: string
+                            pattern: ^(0|[0-9]*\.?[0-9]+(mm|cm|in|pt|pc|px))( (0|[0-9]*\.?[0-9]+(mm|cm|in|pt|pc|px))){0,3}$
+                            maxLength: 80
+                      pageNumbers:
+                        description: Makes "{page} / {pages}" the default of `footer.center`.
+                        type: boolean
+                      header:
+                        description: Plain text in which {page}, {pages}, {title}, {chapter} and {date} are filled
+                          in.
+                        type: object
+                        properties:
+                          left:
+                            description: The text on the left.
+                            type: string
+                            maxLength: 500
+                          center:
+                            description: The text in the middle.
+                            type: string
+                            maxLength: 500
+                          right:
+                            description: The text on the right.
+                            type: string
+                            maxLength: 500
+                          skipFirstPage:
+                            description: Leave it off the first page.
+                            type: boolean
+                      footer:
+                        description: Plain text in which {page}, {pages}, {title}, {chapter} and {date} are filled
+                          in.
+                        type: object
+                        properties:
+                          left:
+                            description: The text on the left.
+                            type: string
+                            maxLength: 500
+                          center:
+                            description: The text in the middle.
+                            type: string
+                            maxLength: 500
+                          right:
+                            description: The text on the right.
+                            type: string
+                            maxLength: 500
+                          skipFirstPage:
+                            description: Leave it off the first page.
+                            type: boolean
+                      toc:
+                        description: A table of contents. It goes into the element with a `data-toc` attribute,
+                          else at the start.
+                        type: object
+                        properties:
+                          depth:
+                            description: 'The deepest heading listed: 3 means h1 to h3. Default: 3.'
+                            type: integer
+                            minimum: 1
+                            maximum: 6
+                          title:
+                            description: 'Its heading. Default: Contents.'
+                            type: string
+                            maxLength: 200
+                      chunking:
+                        description: How a large document is cut.
+                        type: object
+                        properties:
+                          enabled:
+                            description: 'False lays the whole document out at once. Default: true.'
+                            type: boolean
+                          pages:
+                            description: 'About how many pages are laid out at once. Default: chosen for the engine
+                              and the document.'
+                            type: integer
+                            minimum: 1
+                            maximum: 10000
+                          seams:
+                            description: 'Exact gives the pages of one render. With PageBreak a cut may start a
+                              new page, so that any document runs in parallel. Default: Exact.'
+                            type: string
+                            enum:
+                            - Exact
+                            - PageBreak
+                          parallelism:
+                            description: 'How many chunks are rendered at the same time. Default: 8.'
+                            type: integer
+                            minimum: 1
+                            maximum: 256
+                      browser:
+                        description: How Chromium runs the document's scripts.
+                        type: object
+                        properties:
+                          waitForSelector:
+                            description: Wait until an element matches this CSS selector.
+                            type: string
+                            maxLength: 1024
+                          waitForExpression:
+                            description: Wait until this JavaScript expression is true.
+                            type: string
+                            maxLength: 4096
+                          timeout:
+                            description: 'How long loading and waiting may take. Default: 30s.'
+                            type: string
+                            pattern: ^([0-9]{1,6}(ms|s|m|h))+$
+                            maxLength: 32
+                          media:
+                            description: 'Which of the document''s media rules apply. Default: Print.'
+                            type: string
+                            enum:
+                            - Print
+                            - Screen
+                          viewport:
+                            description: 'The window that scripts see. Default: the page''s printable area.'
+                            type: object
+                            properties:
+                              width:
+                                description: In CSS pixels.
+                                type: integer
+                                minimum: 100
+                                maximum: 10000
+                              height:
+                                description: In CSS pixels.
+                                type: integer
+                                minimum: 100
+                                maximum: 10000
+                            required:
+                            - width
+                            - height
+                          locale:
+                            description: The language that scripts see, such as cs-CZ.
+                            type: string
+                            maxLength: 40
+                          timeZone:
+                            description: The time zone that scripts see, such as Europe/Prague.
+                            type: string
+                            maxLength: 64
+                      pdf:
+                        description: Metadata, standards, a watermark, attachments and encryption.
+                        type: object
+                        properties:
+                          metadata:
+                            description: What a viewer shows about the PDF. A field set here wins over the document's
+                              own.
+                            type: object
+                            properties:
+                              title:
+                                description: 'Default: the document''s title.'
+                                type: string
+                                maxLength: 1000
+                              author:
+                                description: 'Default: the document''s `author` meta tags.'
+                                type: string
+                                maxLength: 1000
+                              subject:
+                                description: 'Default: the document''s `description` meta tag.'
+                                type: string
+                                maxLength: 4000
+                              keywords:
+                                description: 'Default: the document''s `keywords` meta tags.'
+                                type: array
+                                maxItems: 100
+                                items:
+                                  type: string
+                                  maxLength: 100
+                              language:
+                                description: 'Such as en or cs-CZ. Default: the `lang` of the document''s root element.'
+                                type: string
+                                pattern: ^[A-Za-z]{1,8}(-[A-Za-z0-9]{1,8})*$
+                                maxLength: 40
+                          variant:
+                            description: A standard that the PDF must meet. The conversion fails if the document
+                              prevents that.
+                            type: string
+                            enum:
+                            - PDF/A-2b
+                            - PDF/A-3b
+                            - PDF/UA-1
+                          tagged:
+                            description: 'Record headings, lists, tables and reading order for screen readers. Default:
+                              only for PDF/UA-1.'
+                            type: boolean
+                          watermark:
+                            description: Translucent text across every page.
+                            type: object
+                            properties:
+                              text:
+                                description: One line of plain text.
+                                type: string
+                                pattern: \S
+                                maxLength: 100
+                            required:
+                            - text
+                          attachments:
+                            description: Files to embed.
+                            type: array
+                            maxItems: 100
+                            items:
+                              description: A file embedded in the PDF.
+                              type: object
+                              properties:
+                                url:
+                                  description: Its address, which may be relative to the document. It is loaded
+                                    like an asset.
+                                  type: string
+                                  minLength: 1
+                                  maxLength: 8192
+                                name:
+                                  description: 'The file name that readers see. Default: the last part of the address.'
+                                  type: string
+                                  pattern: ^[^/\\]+$
+                                  maxLength: 255
+                                description:
+                                  description: What readers see beside the name.
+                                  type: string
+                                  maxLength: 1000
+                                relationship:
+                                  description: 'What it is to the document, as PDF/A-3 records it. Default: Unspecified.'
+                                  type: string
+                                  enum:
+                                  - Source
+                                  - Data
+                                  - Alternative
+                                  - Supplement
+                                  - Unspecified
+                              required:
+                              - url
+                          encryption:
+                            description: AES-256.
+                            type: object
+                            properties:
+                              secretRef:
+                                description: A Secret with the key userPassword, and optionally ownerPassword.
+                                type: object
+                                properties:
+                                  name:
+                                    description: The name of an object in the same namespace.
+                                    type: string
+                                    minLength: 1
+                                    maxLength: 253
+                                required:
+                                - name
+                            required:
+                            - secretRef
+                        x-kubernetes-validations:
+                        - rule: '!(has(self.encryption) && has(self.variant) && self.variant.startsWith(''PDF/A''))'
+                          message: 'PDF/A forbids encryption: drop encryption or variant'
+                        - rule: '!(has(self.attachments) && size(self.attachments) > 0 && has(self.variant) && self.variant
+                            == ''PDF/A-2b'')'
+                          message: 'PDF/A-2b cannot hold arbitrary attachments: set variant to PDF/A-3b'
+                        - rule: '!(has(self.tagged) && !self.tagged && has(self.variant) && self.variant == ''PDF/UA-1'')'
+                          message: 'PDF/UA-1 needs tags: drop tagged, or set it to true'
+                      failOn:
+                        description: Warnings that fail the conversion.
+                        type: array
+                        maxItems: 10
+                        items:
+                          type: string
+                          enum:
+                          - All
+                          - AddressBlocked
+                          - AssetMissing
+                          - GlyphMissing
+                          - LinkBroken
+                          - ScriptError
+                      output:
+                        description: Where the PDF goes and how long it stays.
+                        type: object
+                        properties:
+                          s3:
+                            description: 'Where to store it. Unset: the operator chooses.'
+                            type: object
+                            properties:
+                              path:
+                                description: A key below `<namespace>/` in the operator's bucket.
+                                type: string
+                                minLength: 1
+                                maxLength: 700
+                              endpoint:
+                                description: The URL of another S3 store, with no path.
+                                type: string
+                                pattern: ^https?://[^/?#@\s]+/?$
+                                maxLength: 300
+                              bucket:
+                                description: The bucket in that store.
+                                type: string
+                                pattern: ^[a-z0-9][a-z0-9.-]+[a-z0-9]$
+                                maxLength: 63
+                              region:
+                                description: 'The bucket''s region. Default: us-east-1.'
+                                type: string
+                                pattern: ^[A-Za-z0-9][A-Za-z0-9_-]*$
+                                maxLength: 63
+                              key:
+                                description: The object's key in that bucket.
+                                type: string
+                                minLength: 1
+                                maxLength: 1024
+                              secretRef:
+                                description: A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY for that
+                                  store.
+                                type: object
+                                properties:
+                                  name:
+                                    description: The name of an object in the same namespace.
+                                    type: string
+                                    minLength: 1
+                                    maxLength: 253
+                                required:
+                                - name
+                            x-kubernetes-validations:
+                            - rule: '[has(self.endpoint), has(self.bucket), has(self.key), has(self.secretRef)].all(x,
+                                x != has(self.path)) && !(has(self.path) && has(self.region))'
+                              message: set either path alone, or endpoint, bucket, key and secretRef
+                            - rule: '!has(self.path) || self.path.matches(r''^\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*(/\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*)*$'')'
+                              message: path must be names joined by single slashes, such as reports/may.pdf, with
+                                no '.', '..' or backslash
+                            - rule: '!has(self.key) || self.key.matches(r''^\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*(/\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*)*$'')'
+                              message: key must be names joined by single slashes, such as reports/may.pdf, with
+                                no '.', '..' or backslash
+                          deletionPolicy:
+                            description: 'What deleting the resource does to the PDF. Default: Retain if you named
+                              the location, else Delete.'
+                            type: string
+                            enum:
+                            - Retain
+                            - Delete
+                          expireAfter:
+                            description: Remove the PDF this long after it was made. The resource stays, Expired
+                              and Ready.
+                            type: string
+                            pattern: ^([0-9]{1,6}(ms|s|m|h))+$
+                            maxLength: 32
+                      notify:
+                        description: Posts the final status, with a download link, as Standard Webhooks specifies.
+                        type: object
+                        properties:
+                          url:
+                            description: The http or https address to post to.
+                            type: string
+                            pattern: ^https?://[^/?#\s]+([/?#]\S*)?$
+                            maxLength: 2048
+                          secretRef:
+                            description: 'A Secret whose key `secret`, or only key, holds the signing secret: whsec_
+                              and base64. Unset: the call is not signed.'
+                            type: object
+                            properties:
+                              name:
+                                description: The name of an object in the same namespace.
+                                type: string
+                                minLength: 1
+                                maxLength: 253
+                            required:
+                            - name
+                        required:
+                        - url
+                      resources:
+                        description: Of each renderer pod, within the administrator's ceiling.
+                        type: object
+                        properties:
+                          requests:
+                            description: What each pod is sure to get.
+                            type: object
+                            properties:
+                              cpu:
+                                description: Cores, such as 2 or 500m.
+                                x-kubernetes-int-or-string: true
+                                pattern: ^[0-9]{1,18}(\.[0-9]{1,9})?(m|k|[MGT]|[KMGT]i)?$
+                              memory:
+                                description: Bytes, such as 2Gi.
+                                x-kubernetes-int-or-string: true
+                                pattern: ^[0-9]{1,18}(\.[0-9]{1,9})?(m|k|[MGT]|[KMGT]i)?$
+                              ephemeral-storage:
+                                description: Bytes of scratch space, such as 10Gi.
+                                x-kubernetes-int-or-string: true
+                                pattern: ^[0-9]{1,18}(\.[0-9]{1,9})?(m|k|[MGT]|[KMGT]i)?$
+                          limits:
+                            description: What each pod may use at most.
+                            type: object
+                            properties:
+                              cpu:
+                                description: Cores, such as 2 or 500m.
+                                x-kubernetes-int-or-string: true
+                                pattern: ^[0-9]{1,18}(\.[0-9]{1,9})?(m|k|[MGT]|[KMGT]i)?$
+                              memory:
+                                description: Bytes, such as 2Gi.
+                                x-kubernetes-int-or-string: true
+                                pattern: ^[0-9]{1,18}(\.[0-9]{1,9})?(m|k|[MGT]|[KMGT]i)?$
+                              ephemeral-storage:
+                                description: Bytes of scratch space, such as 10Gi.
+                                x-kubernetes-int-or-string: true
+                                pattern: ^[0-9]{1,18}(\.[0-9]{1,9})?(m|k|[MGT]|[KMGT]i)?$
+                      timeout:
+                        description: 'How long the conversion may take, not counting time in the queue. Default:
+                          1h.'
+                        type: string
+                        pattern: ^([0-9]{1,6}(ms|s|m|h))+$
+                        maxLength: 32
+                      backoffLimit:
+                        description: 'Further tries after a fault that may pass. Default: 3.'
+                        type: integer
+                        minimum: 0
+                        maximum: 20
+                      ttlSecondsAfterFinished:
+                        description: 'Delete the resource this long after it finished, as on a Job. Unset: never.'
+                        type: integer
+                        minimum: 0
+                    required:
+                    - source
+                required:
+                - spec
+            required:
+            - schedule
+            - template
+            x-kubernetes-validations:
+            - rule: self.schedule.matches(r'^\s*(@yearly|@annually|@monthly|@weekly|@daily|@midnight|@hourly|[^\s=@]+(\s+\S+){4})\s*$')
+              message: schedule must be five cron fields, such as 0 2 * * *, or a name such as @daily
+            - rule: '!has(self.template.spec.source.upload)'
+              message: a schedule's source cannot be an upload
+          status:
+            description: How the schedule stands.
+            type: object
+            properties:
+              observedGeneration:
+                description: The generation that this status speaks of.
+                type: integer
+              conditions:
+                description: Ready, Reconciling and Stalled, as kstatus reads them.
+                type: array
+                items:
+                  type: object
+                  properties:
+                    type:
+                      description: Ready, Reconciling, Stalled or Notified.
+                      type: string
+                    status:
+                      description: Whether it holds.
+                      type: string
+                      enum:
+                      - 'True'
+                      - 'False'
+                      - Unknown
+                    reason:
+                      description: A stable name for why.
+                      type: string
+                    message:
+                      description: Why, in words.
+                      type: string
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      type: string
+                    observedGeneration:
+                      description: The generation that it speaks of.
+                      type: integer
+                  required:
+                  - type
+                  - status
+                  - reason
+                  - message
+                  - lastTransitionTime
+                  - observedGeneration
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+              lastScheduleTime:
+                description: The latest tick that got a run.
+                type: string
+              lastSuccessfulTime:
+                description: When a run last succeeded.
+                type: string
+              nextScheduleTime:
+                description: The next tick.
+                type: string
+              active:
+                description: The names of its unfinished runs.
+                type: array
+                items:
+                  type: string
+            default:
+              observedGeneration: -1

@@ -1,0 +1,1 @@
+"""`kubectl pdf`. It talks only to the API server, and loads no engine."""

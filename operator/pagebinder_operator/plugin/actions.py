@@ -1,0 +1,112 @@
+"""What each command does, once it has a cluster. Each returns the conversion that it waited for."""
+
+import re
+import secrets
+import zipfile
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from typer import BadParameter
+
+from pagebinder.settings import Settings
+from pagebinder.spec import ConversionSpec
+from pagebinder_operator import names
+from pagebinder_operator.kube import CONVERSIONS, SCHEDULES, ApiError
+from pagebinder_operator.plugin.cluster import Cluster
+from pagebinder_operator.relay_client import for_round_trip, with_upload
+from pagebinder_operator.resource import Conversion, as_json
+from pagebinder_operator.schedule import Schedule
+
+ABANDONED_SECONDS = 3600
+
+
+async def get(cluster: Cluster, name: str, output: Path) -> Conversion:
+    # The pass comes first, so that someone who may not have the PDF does not wait for it.
+    await cluster.take_pass(name)
+    try:
+        return await _fetch(cluster, name, output)
+    finally:
+        with suppress(ApiError):
+            await cluster.drop_pass(name)
+
+
+async def rerun(cluster: Cluster, name: str, output: Path | None) -> Conversion | None:
+    await cluster.read(CONVERSIONS, name)
+    revision = datetime.now(UTC).isoformat(timespec="milliseconds")
+    await cluster.kube.patch(CONVERSIONS, cluster.namespace, name, {"spec": {"revision": revision}})
+    return await _announce(cluster, name, output)
+
+
+async def run(cluster: Cluster, name: str, at: datetime | None, output: Path | None) -> Conversion | None:
+    schedule = Schedule(await cluster.read(SCHEDULES, name))
+    at = at or datetime.now(UTC)
+    tick = at.replace(tzinfo=at.tzinfo or schedule.ticks.zone).astimezone(UTC)
+    conversion = await cluster.create(schedule.run(tick, secrets.token_hex(4)), with_pass=False)
+    return await _announce(cluster, conversion.name, output)
+
+
+async def convert(
+    cluster: Cluster, spec: ConversionSpec, archive: Path | None, output: Path, *, keep: bool
+) -> Conversion:
+    name = f"{_label(output.stem)}-{secrets.token_hex(4)}"
+    if archive:
+        with archive.open("rb") as document:
+            spec = with_upload(spec, f"{_label(archive.stem)}.zip", document)
+    fields = as_json(spec) if keep else for_round_trip(spec, ABANDONED_SECONDS)
+    stays = keep
+    try:
+        await cluster.create(Conversion.manifest({"name": name}, fields), with_pass=True)
+        if keep:
+            _print_name(name)
+        if archive:
+            with archive.open("rb") as document:
+                await cluster.upload(name, document)
+        conversion = await _fetch(cluster, name, output)
+        # A call that is owed would go with the resource.
+        stays = keep or spec.notify is not None
+        return conversion
+    finally:
+        with suppress(ApiError):
+            await (
+                cluster.drop_pass(name)
+                if stays
+                else cluster.kube.delete(CONVERSIONS, cluster.namespace, name)
+            )
+
+
+def pack(spec: ConversionSpec, file: Path, root: Path, includes: list[Path], scratch: Path) -> Path:
+    """The zip to upload. Sets the spec's `entry` to go with it."""
+    if zipfile.is_zipfile(file):
+        return file
+    from pagebinder.source.pack import Pack
+
+    extras: list[Path] = []
+    for include in map(Path.resolve, includes):
+        if not include.is_relative_to(root.resolve()):
+            raise BadParameter(f"--include: {include} is not below {root.resolve()}; --root can widen that")
+        extras += include.rglob("*") if include.is_dir() else [include]
+    archive = scratch / f"{file.stem}.zip"
+    spec.source.entry = Pack(spec, root, Settings.from_environment().limits).write(file, extras, archive)
+    return archive
+
+
+async def _fetch(cluster: Cluster, name: str, output: Path) -> Conversion:
+    conversion = await cluster.wait(name)
+    if not conversion.status.error:
+        await cluster.download(conversion, output)
+    return conversion
+
+
+async def _announce(cluster: Cluster, name: str, output: Path | None) -> Conversion | None:
+    _print_name(name)
+    return await get(cluster, name, output) if output else None
+
+
+def _print_name(name: str) -> None:
+    """As `kubectl -o name` does, so that it can be handed to another command."""
+    print(f"{names.KIND.lower()}.{names.GROUP}/{name}", flush=True)
+
+
+def _label(text: str) -> str:
+    return "-".join(re.findall(r"[a-z0-9]+", text.lower()))[:30].rstrip("-") or "document"

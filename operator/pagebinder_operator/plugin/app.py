@@ -1,0 +1,204 @@
+"""The commands and their options."""
+
+import asyncio
+import json
+import signal
+import sys
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, Literal
+
+import typer
+
+from pagebinder.cli.output import check_output, report
+from pagebinder.cli.spec import build_spec, read_input
+from pagebinder.errors import ConversionError
+from pagebinder_operator.kube import ApiError
+from pagebinder_operator.plugin import actions
+from pagebinder_operator.plugin.cluster import Cluster, connect
+from pagebinder_operator.problems import ProblemError
+from pagebinder_operator.resource import Conversion
+
+app = typer.Typer(
+    help="Turn HTML into PDF in a cluster that runs pagebinder.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+
+
+def _without_kind(name: str) -> str:
+    return name.rpartition("/")[2]
+
+
+def _time(text: str) -> datetime:
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        raise typer.BadParameter("write it like 2027-01-04, 2027-01-04T02:00 or 2027-01-04T01:00Z") from None
+
+
+Name = Annotated[str, typer.Argument(callback=_without_kind, help="Also as KIND/NAME.")]
+Output = Annotated[Path, typer.Option("-o", "--output", dir_okay=False, help="The PDF to write.")]
+MaybeOutput = Annotated[
+    Path | None, typer.Option("-o", "--output", dir_okay=False, help="Wait, and write the PDF here.")
+]
+Namespace = Annotated[str | None, typer.Option("-n", "--namespace", help="Default: the context's.")]
+Context = Annotated[str | None, typer.Option(help="The kubeconfig's context to use.")]
+Kubeconfig = Annotated[str | None, typer.Option(help="Default: as for kubectl.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the final status as JSON.")]
+
+
+@dataclass(frozen=True)
+class Call:
+    kubeconfig: str | None
+    context: str | None
+    namespace: str | None
+    output: Path | None
+    as_json: bool = False
+
+    def make(self, action: Callable[[Cluster], Awaitable[Conversion | None]]) -> None:
+        async def connected() -> Conversion | None:
+            # As on Ctrl-C, so that what was made in the cluster is removed. Windows has no such signal.
+            with suppress(NotImplementedError):
+                task = asyncio.current_task()
+                assert task
+                asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+            async with connect(self.kubeconfig, self.context, self.namespace) as cluster:
+                return await action(cluster)
+
+        if self.output:
+            check_output(self.output)
+        with _errors_as_messages():
+            conversion = asyncio.run(connected())
+        if conversion and self.output:
+            report(conversion.status, self.output)
+            if self.as_json:
+                print(json.dumps(conversion.status.for_clients(), indent=2))
+            raise typer.Exit(int(conversion.status.error is not None))
+
+
+@contextmanager
+def _errors_as_messages() -> Iterator[None]:
+    try:
+        yield
+    except (ProblemError, ConversionError, ApiError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        raise typer.Exit(1) from None
+    except asyncio.CancelledError:
+        raise typer.Exit(128 + signal.SIGTERM) from None
+
+
+@app.callback()
+def main_options(
+    invocation: typer.Context,
+    namespace: Namespace = None,
+    context: Context = None,
+    kubeconfig: Kubeconfig = None,
+) -> None:
+    # As with kubectl, these may stand before the command too.
+    options = {"namespace": namespace, "context": context, "kubeconfig": kubeconfig}
+    invocation.default_map = {str(invocation.invoked_subcommand): options}
+
+
+@app.command()
+def get(
+    name: Name,
+    output: Output,
+    as_json: AsJson = False,
+    namespace: Namespace = None,
+    context: Context = None,
+    kubeconfig: Kubeconfig = None,
+) -> None:
+    """Wait for a conversion, download its PDF and check the checksum."""
+    Call(kubeconfig, context, namespace, output, as_json).make(
+        lambda cluster: actions.get(cluster, name, output)
+    )
+
+
+@app.command()
+def convert(
+    source: Annotated[str, typer.Argument(metavar="INPUT", help="A file, a zip, a URL, - or a manifest.")],
+    output: Output,
+    engine: Annotated[
+        Literal["Auto", "WeasyPrint", "Chromium"] | None, typer.Option(case_sensitive=False)
+    ] = None,
+    toc: Annotated[bool, typer.Option("--toc", help="Add a table of contents.")] = False,
+    page_numbers: Annotated[bool, typer.Option("--page-numbers", help="Number the pages.")] = False,
+    css: Annotated[
+        Path | None, typer.Option(exists=True, dir_okay=False, help="One more stylesheet.")
+    ] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on any warning.")] = False,
+    assignments: Annotated[
+        list[str] | None, typer.Option("--set", metavar="PATH=VALUE", help="Any spec field, repeatable.")
+    ] = None,
+    root: Annotated[
+        Path | None, typer.Option(exists=True, file_okay=False, help="Assets may be anywhere below this.")
+    ] = None,
+    include: Annotated[
+        list[Path] | None,
+        typer.Option(exists=True, help="Also send this file or folder, for scripts to load."),
+    ] = None,
+    keep: Annotated[bool, typer.Option("--keep", help="Leave the conversion in the cluster.")] = False,
+    as_json: AsJson = False,
+    namespace: Namespace = None,
+    context: Context = None,
+    kubeconfig: Kubeconfig = None,
+) -> None:
+    """Send a document with its assets, wait, and download the PDF."""
+    check_output(output, source)
+    with TemporaryDirectory(prefix="pagebinder-") as scratch:
+        with _errors_as_messages():
+            fields, file, folder = read_input(source, Path(scratch))
+            spec = build_spec(
+                fields,
+                assignments or [],
+                engine=engine,
+                toc=toc,
+                page_numbers=page_numbers,
+                strict=strict,
+                css=css,
+            )
+            archive = (
+                file and folder and actions.pack(spec, file, root or folder, include or [], Path(scratch))
+            )
+        call = Call(kubeconfig, context, namespace, output, as_json)
+        call.make(lambda cluster: actions.convert(cluster, spec, archive, output, keep=keep))
+
+
+@app.command()
+def rerun(
+    name: Name,
+    output: MaybeOutput = None,
+    namespace: Namespace = None,
+    context: Context = None,
+    kubeconfig: Kubeconfig = None,
+) -> None:
+    """Convert again, by changing spec.revision."""
+    Call(kubeconfig, context, namespace, output).make(lambda cluster: actions.rerun(cluster, name, output))
+
+
+@app.command()
+def run(
+    schedule: Name,
+    at: Annotated[
+        datetime | None,
+        typer.Option(parser=_time, metavar="TIME", help="The tick to stand for, in the schedule's zone."),
+    ] = None,
+    output: MaybeOutput = None,
+    namespace: Namespace = None,
+    context: Context = None,
+    kubeconfig: Kubeconfig = None,
+) -> None:
+    """Start a run of a PdfSchedule by hand."""
+    Call(kubeconfig, context, namespace, output).make(
+        lambda cluster: actions.run(cluster, schedule, at, output)
+    )
+
+
+def main() -> None:
+    app(prog_name="kubectl pdf")

@@ -1,0 +1,176 @@
+"""What the plugin does in a cluster, all through the API server of the user's kubeconfig."""
+
+import asyncio
+import hashlib
+import os
+import secrets
+import sys
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from kubernetes.aio.client import ApiClient, Configuration
+from kubernetes.aio.config import ConfigException, load_kube_config
+
+from pagebinder.cli.output import replacing
+from pagebinder.cli.progress import progress
+from pagebinder.errors import Reason
+from pagebinder_operator.access import PASS_HEADER, pass_annotation
+from pagebinder_operator.kube import CONVERSIONS, SERVICES, ApiError, Kind, Kube, cluster_configuration
+from pagebinder_operator.problems import ProblemError, Refusal
+from pagebinder_operator.relay_client import Document, RelayClient, result_of
+from pagebinder_operator.resource import Conversion, Json, stamp
+
+SHORTEST_PAUSE, LONGEST_PAUSE = 0.1, 2
+# How long the API server may be away, and how long the operator may take to notice a new conversion.
+OUTAGE_SECONDS, UNNOTICED_SECONDS = 60, 15
+LOGIN_SECONDS = 60
+_POD_NAMESPACE = Path("/var/run/secrets/kubernetes.io/serviceaccount/namespace")
+
+
+@asynccontextmanager
+async def connect(
+    kubeconfig: str | None, context: str | None, namespace: str | None
+) -> AsyncIterator["Cluster"]:
+    """Finds the cluster as kubectl does: in a kubeconfig, or else around this pod."""
+    kubeconfig = kubeconfig or os.environ.get("KUBECONFIG")
+    if not (kubeconfig or Path("~/.kube/config").expanduser().exists()) and _POD_NAMESPACE.exists():
+        async with ApiClient(cluster_configuration()) as client:
+            yield Cluster(Kube(client), namespace or _POD_NAMESPACE.read_text(encoding="utf-8"))
+        return
+    configuration = Configuration()
+    try:
+        loader = await load_kube_config(kubeconfig, context, configuration, persist_config=False)
+    except ConfigException as error:
+        raise ProblemError(Refusal.UNAVAILABLE, f"no cluster to talk to: {error}") from None
+
+    async def stay_logged_in() -> None:
+        # A cloud's token may last a quarter of an hour, and a conversion longer.
+        while True:
+            await asyncio.sleep(LOGIN_SECONDS)
+            await loader.load_and_set(configuration)
+
+    login = asyncio.create_task(stay_logged_in())
+    try:
+        async with ApiClient(configuration) as client:
+            yield Cluster(
+                Kube(client), namespace or loader.current_context["context"].get("namespace", "default")
+            )
+    finally:
+        login.cancel()
+
+
+class Cluster:
+    def __init__(self, kube: Kube, namespace: str) -> None:
+        self.kube = kube
+        self.namespace = namespace
+        self._key = secrets.token_hex(32)
+        self._pass = pass_annotation(self._key)
+
+    async def read(self, kind: Kind, name: str) -> Json:
+        if body := await self.kube.get(kind, self.namespace, name):
+            return body
+        message = f"{kind.plural} has no {name} in the namespace {self.namespace}"
+        raise ProblemError(Refusal.NOT_FOUND, message)
+
+    async def create(self, manifest: Json, *, with_pass: bool) -> Conversion:
+        if with_pass:
+            manifest["metadata"].setdefault("annotations", {})[self._pass] = stamp(datetime.now(UTC))
+        return Conversion(await self.kube.request("POST", CONVERSIONS.path(self.namespace), manifest))
+
+    async def take_pass(self, name: str) -> None:
+        await self.read(CONVERSIONS, name)
+        try:
+            await self._write_pass(name, stamp(datetime.now(UTC)))
+        except ApiError as error:
+            if not error.is_forbidden:
+                raise
+            message = f"reading a PDF takes the right to patch its conversion, and {error}"
+            raise ProblemError(Refusal.FORBIDDEN, message) from None
+
+    async def drop_pass(self, name: str) -> None:
+        await self._write_pass(name, None)
+
+    async def _write_pass(self, name: str, time: str | None) -> None:
+        patch = {"metadata": {"annotations": {self._pass: time}}}
+        await self.kube.patch(CONVERSIONS, self.namespace, name, patch)
+
+    async def upload(self, name: str, document: Document) -> None:
+        conversion = await self._until(name, lambda one: bool(one.status.relay))
+        # If it has failed already, as for its size, the wait that follows says why.
+        if not conversion.finished:
+            await self._relay(conversion).upload(conversion, document)
+
+    async def wait(self, name: str) -> Conversion:
+        with progress() as show:
+            shown = None
+
+            def look(conversion: Conversion) -> bool:
+                nonlocal shown
+                status = conversion.status
+                if status.observed_generation == conversion.generation and shown != (
+                    status.phase,
+                    status.chunks,
+                ):
+                    shown = status.phase, status.chunks
+                    show(status)
+                return conversion.has_verdict
+
+            return await self._until(name, look)
+
+    async def download(self, conversion: Conversion, output: Path) -> None:
+        result, checksum = result_of(conversion), hashlib.sha256()
+        damaged = f"the download does not have the checksum of status.result, so {output} was not written"
+        with replacing(output) as draft, draft.open("wb") as file:
+            try:
+                async with self._relay(conversion).download(conversion) as blocks:
+                    async for block in blocks:
+                        checksum.update(block)
+                        file.write(block)
+            except ApiError as error:
+                raise ProblemError(Reason.STORAGE_UNAVAILABLE, f"{damaged}: {error}") from None
+            if checksum.hexdigest() != result.sha256:
+                raise ProblemError(Reason.STORAGE_UNAVAILABLE, damaged)
+
+    async def _until(self, name: str, is_reached: Callable[[Conversion], bool]) -> Conversion:
+        """Polls, so that `get` is the only right that it takes."""
+        start = answered = time.monotonic()
+        told = {""}
+        while True:
+            try:
+                conversion = Conversion(await self.read(CONVERSIONS, name))
+            except ApiError as error:
+                if not error.may_pass or time.monotonic() - answered > OUTAGE_SECONDS:
+                    raise
+            else:
+                answered = time.monotonic()
+                if is_reached(conversion):
+                    return conversion
+                if (hindrance := _hindrance(conversion, answered - start)) not in told:
+                    told.add(hindrance)
+                    print(f"waiting: {hindrance}", file=sys.stderr)
+            await asyncio.sleep(min(max((time.monotonic() - start) / 30, SHORTEST_PAUSE), LONGEST_PAUSE))
+
+    def _relay(self, conversion: Conversion) -> RelayClient:
+        namespace, _, service = (conversion.status.relay or "").partition("/")
+        proxy = SERVICES.path(namespace, f"{service}:relay/proxy")
+
+        def ask(method: str, path: str, data: Document | None) -> Any:
+            return self.kube.stream(method, proxy + path, headers={PASS_HEADER: self._key}, data=data)
+
+        return RelayClient(ask)
+
+
+def _hindrance(conversion: Conversion, waited: float) -> str:
+    status = conversion.status
+    if status.observed_generation != conversion.generation:
+        return "no operator has taken it up: is one running for this namespace?" * (
+            waited > UNNOTICED_SECONDS
+        )
+    # Just after an upload, the status still says that it is missing.
+    is_stale = conversion.spec.source.upload and waited < UNNOTICED_SECONDS and status.phase == "Queued"
+    ready = next(one for one in status.conditions if one.type == "Ready")
+    return "" if is_stale or ready.reason == status.phase else f"{ready.reason}: {ready.message}"

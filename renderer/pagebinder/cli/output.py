@@ -1,0 +1,49 @@
+"""How a command ends: its PDF put in place, and a few lines on how it went."""
+
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from uuid import uuid4
+
+from typer import BadParameter
+
+from pagebinder.status import Status
+
+
+def check_output(output: Path, source: str = "") -> None:
+    if not output.parent.is_dir():
+        raise BadParameter(f"--output: the folder {output.parent} does not exist")
+    if source and output.resolve() == Path(source).resolve():
+        raise BadParameter("--output would overwrite INPUT")
+
+
+@contextmanager
+def replacing(output: Path) -> Iterator[Path]:
+    """The file to write. It takes the place of `output` in one step, so a failure leaves that as it was."""
+    if output.exists() and not output.is_file():
+        yield output
+        return
+    output = output.resolve()
+    draft = output.with_name(f".{uuid4().hex}.pdf")
+    try:
+        yield draft
+        if output.exists():
+            shutil.copymode(output, draft)
+        draft.replace(output)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def report(status: Status, output: Path) -> None:
+    lines = [f"warning: {warning.reason}: {warning.message}" for warning in status.warnings]
+    if more := status.warning_count - len(status.warnings):
+        lines.append(f"warning: and {more} more")
+    lines += [f"note: {note}" for note in status.notes]
+    if status.error:
+        lines.append(f"error: {status.error.reason}: {status.error.message}")
+    elif result := status.result:
+        pages = f"{result.pages:,} page{'s' * (result.pages != 1)}"
+        lines.append(f"{output}: {pages}, {result.bytes / 1e6:.2f} MB, made with {status.engine}")
+    print(*lines, sep="\n", file=sys.stderr)

@@ -1,0 +1,72 @@
+"""What `kubectl pdf convert` sends of a folder, and what lets a dated report reuse its chunks."""
+
+import zipfile
+from datetime import date
+
+import pytest
+from typer import BadParameter
+
+from pagebinder.source.gather import gather
+from pagebinder.spec import ConversionSpec
+from pagebinder.steps import Request
+from pagebinder_operator.plugin.actions import pack
+from tests.source.helpers import reaching
+from tests.support.server import Server
+
+SENT = {
+    "book/index.html": """<link rel=stylesheet href=../css/a.css?v=2><img data-src="lazy one.png">
+        <iframe src=frame.html></iframe><iframe srcdoc="<img src=inner.png>"></iframe><img src=missing.png>
+        <img src=link.png><img src=https://example.com/private.txt><a href=private.txt>not an asset</a>
+        <script type=module src=js/app.js></script>
+        <script>fetch("data.json?x"); fetch(".env.local")</script>""",
+    "css/a.css": "@import 'b'; p { background: url(../book/index.html) }",
+    "css/b": "@font-face { src: url(f.woff2) }",
+    "css/f.woff2": "",
+    "book/lazy one.png": "",
+    "book/frame.html": "<img src=drawing.svg>",
+    "book/drawing.svg": "<svg><image href=photo.jpg /></svg>",
+    "book/photo.jpg": "",
+    "book/inner.png": "",
+    "book/js/app.js": "import './part.js'; fetch(`rows.csv`)",
+    "book/js/part.js": "",
+    "book/rows.csv": "",
+    "book/data.json": "",
+    "book/attached.xml": "",
+    "book/stamp.png": "",
+    "tiles/1/2.png": "",
+}
+
+
+def test_only_what_the_document_names_is_sent(tmp_path):
+    root = tmp_path / "root"
+    for name, text in (SENT | {"book/private.txt": "", "book/.env.local": "", "../outside.png": ""}).items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text)
+    (root / "book/link.png").symlink_to(tmp_path / "outside.png")
+    fields = {"css": "p { background: url(stamp.png) }", "pdf": {"attachments": [{"url": "attached.xml"}]}}
+    spec = ConversionSpec.model_validate({"source": {"html": ""}} | fields)
+
+    with zipfile.ZipFile(pack(spec, root / "book/index.html", root, [root / "tiles"], tmp_path)) as archive:
+        assert sorted(archive.namelist()) == sorted(SENT)
+    assert spec.source.entry == "book/index.html"
+    with pytest.raises(BadParameter, match="--root"):
+        pack(spec, root / "book/index.html", root, [tmp_path / "outside.png"], tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("link", "base"),
+    [
+        ("#top", "/a/"),
+        ("other.html", "/a/"),
+        ("./", "/a/b.html"),
+        ("?day=1", "/a/b.html"),
+        ("b.html?day=2#top", "/a/b.html?day=2"),
+        ("", "/a/b.html?day=2"),
+    ],
+)
+def test_base_address_loses_its_date_unless_a_link_needs_it(link, base, tmp_path):
+    with Server({"/a/b.html": f'<a href="{link}">x</a>'}) as server:
+        spec = ConversionSpec.model_validate({"source": {"url": server.url("/a/b.html?day=2")}})
+        assert gather(Request(spec, date(2027, 1, 4)), reaching(server), tmp_path).base_url == server.url(
+            base
+        )
