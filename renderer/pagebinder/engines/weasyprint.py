@@ -5,6 +5,7 @@ import logging
 import multiprocessing
 import os
 import sys
+import tempfile
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from typing import Any
 from weasyprint import HTML
 from weasyprint.urls import URLFetcher, URLFetcherResponse
 
-from pagebinder.engines import weasyprint_internals
+from pagebinder.engines import weasyprint_caches, weasyprint_internals
 from pagebinder.engines.base import Layout, Notice, Options, glyph_missing, unreadable_image
 from pagebinder.errors import ConversionError, Reason
 from pagebinder.processes import end_with_parent, killed
@@ -21,6 +22,9 @@ from pagebinder.source.assets import Asset, Assets
 
 
 class WeasyPrint:
+    def __init__(self) -> None:
+        weasyprint_caches.install()
+
     def lay_out(self, html: str, options: Options, assets: Assets, scale: float = 1) -> "WeasyPrintDraft":
         return WeasyPrintDraft(html, options, assets)
 
@@ -35,7 +39,9 @@ class WeasyPrintDraft:
         # Pango starts threads, so only the child may touch a font.
         context = multiprocessing.get_context("fork")
         self._pipe, theirs = context.Pipe()
-        self._child = context.Process(target=_serve, args=(theirs, html, options, assets))
+        # The child copies web fonts to a temporary folder, and is killed before it could remove it.
+        self._scratch = tempfile.TemporaryDirectory(prefix="pagebinder-")
+        self._child = context.Process(target=_serve, args=(theirs, html, options, assets, self._scratch.name))
         self._child.start()
         theirs.close()
         self._is_saving = False
@@ -53,6 +59,7 @@ class WeasyPrintDraft:
             self._child.kill()
             self._child.join()
             self._pipe.close()
+            self._scratch.cleanup()
 
     def _receive(self) -> Any:
         try:
@@ -104,8 +111,9 @@ class _Listener(logging.Handler):
             self._notices.append(unreadable_image(urls.shown(subject)))
 
 
-def _serve(pipe: Connection, html: str, options: Options, assets: Assets) -> None:
+def _serve(pipe: Connection, html: str, options: Options, assets: Assets, scratch: str) -> None:
     end_with_parent()
+    tempfile.tempdir = scratch
     gc.disable()
     # Layout takes several frames for each level of nesting.
     sys.setrecursionlimit(10_000)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pagebinder.engines import open_engine
 from pagebinder.engines.base import Draft, Layout, same_scale
-from pagebinder.plan.flow import RESTART, fill
+from pagebinder.plan.flow import RESTART, ROWS_AHEAD, fill
 from pagebinder.plan.task import Report, Seam, Task, Window
 from pagebinder.plan.window import overrun_end, window_html
 from pagebinder.source.assets import Assets
@@ -154,7 +154,10 @@ class ChunkRenderer:
             block, spot = blocks[index], marks[index]
             is_top_row = block.is_row and spot.y <= highest[flow.table_at(index)] and layout.guesses_rows
             # On the last page the window's own end may have pushed it there.
-            is_settled = spot.page < last_page and (spot.opens_page or is_top_row)
+            is_far_from_end = spot.page < last_page or (
+                index + ROWS_AHEAD - 1 in blocks and flow.is_amid_rows(index)
+            )
+            is_settled = is_far_from_end and (spot.opens_page or is_top_row)
             if block.can_cut and (block.forced or is_settled):
                 starts.append(index)
         return starts
@@ -171,6 +174,11 @@ class ChunkRenderer:
         return len(last_page) if is_full and heights and max(heights) - min(heights) <= 1.01 else 0
 
     def _save(self, draft: Draft, window: Window, number: int) -> None:
+        printed = self._flow.references(self._flow.first_needed(window.start), window.laid_end)
+        if not all(name in self._task.references for name in printed):
+            # It shows blanks for page numbers, and will be rendered again.
+            draft.finish()
+            return
         window.file = f"{number}.pdf"
         pages = range(window.first_in_file, window.first_in_file + len(window.pages))
         window.first_in_file = draft.save(self._out / window.file, pages)

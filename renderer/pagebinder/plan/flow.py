@@ -15,6 +15,8 @@ ROW_END = f"{BRACKET}]{BRACKET}"
 # The `forced` of a block at which `seams: PageBreak` simply starts over, inside flex, grid or columns.
 RESTART = "restart"
 SIDES = ("left", "right", "recto", "verso")
+# A page break between two rows is certain once this many more rows have been laid out.
+ROWS_AHEAD = 8
 
 
 class Block(Struct, array_like=True, gc=False):
@@ -86,6 +88,12 @@ class Flow(Struct):
     def table_at(self, index: int) -> int | None:
         block = self.blocks[index]
         return self.containers[block.parent].parent if block.is_row else None
+
+    def is_amid_rows(self, index: int) -> bool:
+        """Whether its table section has a row before it, and goes on past `ROWS_AHEAD`."""
+        around = self.blocks[index - 1 : index + ROWS_AHEAD + 1]
+        parent = self.blocks[index].parent
+        return len(around) == ROWS_AHEAD + 2 and all(b.is_row and b.parent == parent for b in around)
 
     def first_needed(self, start: int) -> int:
         """A table continues from the row before, whose border the two may share."""

@@ -19,7 +19,7 @@ from pagebinder.plan.task import Report, Window
 from pagebinder.plan.window import overrun_end
 
 # A sample of a table must hold a full page, however wrong the estimate of a row's height.
-_SAMPLE_PAGES, _SAMPLE_ROWS = 3, 160
+_SAMPLE_PAGES, _SAMPLE_ROWS = 3.5, 180
 
 
 class Order(Struct):
@@ -195,7 +195,11 @@ class Scheduler:
                 page_weight = (self._weights[last] - self._weights[first]) / (last - first) * per_page
                 # An even number of pages keeps each chunk on the same side.
                 step = per_page * 2 * max(1, round(self._limit / page_weight / 2))
-                return [*range(first + step, last - step // 3, step), boundary], boundary, 0
+                stops = [*range(first + step, last - step // 3, step)]
+                # The last chunks are halved, so that parallel workers finish together.
+                half = step // per_page // 4 * 2 * per_page
+                stops += [stop - half for stop in stops[-2:] if half]
+                return [*sorted(stops), boundary], boundary, 0
         return [boundary], boundary, 0
 
     def _boundary_after(self, position: int) -> int:

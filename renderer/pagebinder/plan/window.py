@@ -4,7 +4,7 @@ from collections.abc import Container as Membership
 from collections.abc import Iterator
 
 from pagebinder.document.markup import INERT_CSS, filler, forced, start_tag
-from pagebinder.plan.flow import BODY, RESTART, Carried, Flow, made_at, with_attributes
+from pagebinder.plan.flow import BODY, RESTART, ROWS_AHEAD, Carried, Flow, made_at, with_attributes
 
 _NO_COUNTING = forced("counter-reset:none;counter-increment:none;counter-set:none")
 _NEW_PAGE = "break-before:page;height:1px"
@@ -41,7 +41,9 @@ def overrun_end(flow: Flow, stop: int) -> int:
     kind = flow.blocks[stop].forced
     if kind == RESTART:
         return stop
-    return flow.first_content_end(stop) if kind else flow.advance(stop, pages=2.5)
+    if kind:
+        return flow.first_content_end(stop)
+    return stop + ROWS_AHEAD if flow.is_amid_rows(stop) else flow.advance(stop, pages=2.5)
 
 
 def _blocks(flow: Flow, first: int, start: int, end: int, marked: Membership[int]) -> Iterator[str]:
