@@ -3,12 +3,9 @@
 import os
 import shutil
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pagebinder.errors import ConversionError, Reason
-
-if TYPE_CHECKING:
-    from playwright.sync_api import Browser, Playwright
 
 # The headless shell starts in about half the time of the full browser.
 _COMMANDS = (
@@ -41,10 +38,6 @@ def find_browser() -> str:
     )
 
 
-def launch_options(proxy: str) -> dict[str, Any]:
+def launch_options(proxy: str, *flags: str) -> dict[str, Any]:
     """Every connection goes to `proxy`, those to loopback too."""
-    return {"executable_path": find_browser(), "args": list(_FLAGS), "proxy": {"server": proxy}}
-
-
-def launch(playwright: "Playwright", *, proxy: str) -> "Browser":
-    return playwright.chromium.launch(**launch_options(proxy))
+    return {"executable_path": find_browser(), "args": [*_FLAGS, *flags], "proxy": {"server": proxy}}

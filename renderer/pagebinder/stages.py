@@ -21,6 +21,9 @@ from pagebinder.source.gather import gather
 from pagebinder.steps import Outcome, Request, Secret
 from pagebinder.workers import Workers
 
+# The engines for so much HTML can start while it is planned.
+_SURELY_CUT_BYTES = 1_500_000
+
 
 def plan(
     request: Request,
@@ -36,13 +39,14 @@ def plan(
     is_shared = workers is not None
     with _working(workers, cores) as workers:
         bundle = gather(request, settings or Settings.from_environment(), out)
-        workers.warm_up(bundle.engine, 1)
+        # The driver's workers will render the chunks too.
+        wanted = cores if is_shared else 1
+        workers.warm_up(bundle.engine, wanted if len(bundle.tree.raw_html) > _SURELY_CUT_BYTES else 1)
         made, candidates = make_plan(bundle, request.spec, request.today)
         # The tree is the largest thing that this process ever holds.
         del bundle
         if not made.is_whole:
-            # The driver's workers will render the chunks too.
-            workers.warm_up(made.options.engine, cores if is_shared else 1)
+            workers.warm_up(made.options.engine, wanted)
             gc.collect()
         schedule = Schedule(hold_auditions(made, candidates, out / ASSETS_FOLDER, workers))
         outcome = Round(made, schedule, out, out, workers, request.secrets).run({}, None)

@@ -156,6 +156,10 @@ async ({ scale, probe, probeSize, strutExtra, isAudition }) => {
         `height:1px!important;width:calc(${100 / scale}% + ${strutExtra / scale + 0.002}px)!important`,
     });
   }
+  // After printing, Chromium would lay out and paint for the screen again. Only the viewport is this tall.
+  const unseen = new CSSStyleSheet();
+  unseen.replaceSync(`@media (height: ${innerHeight}px) { :root { content-visibility: hidden !important } }`);
+  document.adoptedStyleSheets.push(unseen);
   return JSON.stringify({
     anchors, flow, headings, strings, pageNames, wider, startsLeft,
     broken: broken.map((image) => image.currentSrc),

@@ -2,16 +2,19 @@
 
 import base64
 import json
+import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from importlib.resources import files
 from io import BytesIO
 from pathlib import Path
 from typing import Any
 
-from playwright.sync_api import Browser, Error, Route, sync_playwright
+from playwright.sync_api import Browser, Error, Route, ViewportSize, sync_playwright
 
-from pagebinder.browser import find_browser, launch
+from pagebinder.browser import find_browser, launch_options
 from pagebinder.engines import chromium_pdf, chromium_tags
 from pagebinder.engines.base import Layout, Notice, Options, glyph_missing, same_scale, unreadable_image
 from pagebinder.errors import ConversionError, Reason
@@ -22,10 +25,19 @@ from pagebinder.source.assets import Asset, Assets
 
 # The discard port. Routes answer every request, and what they cannot see must lead nowhere.
 _NO_PROXY = "http://127.0.0.1:9"
+# Printing needs neither a network nor WebGL, and each of their processes takes memory.
+_LEAN_FLAGS = (
+    "--in-process-gpu",
+    "--disable-software-rasterizer",
+    "--enable-features=NetworkServiceInProcess2",
+)
 _PIXELS_PER_INCH = 96
 _READ_BYTES = 8 << 20
-# Those that a font may lack. Marks and format characters vanish in shaping.
-_LETTERS = r"[...new Set(document.body.innerText.match(/[^\0-\xff\s\p{Cf}\p{M}]/gu))].join('').toWellFormed()"
+# Every system has a font for Latin letters and punctuation.
+_ALWAYS_DRAWN = r"\x00-\u017f\u2013-\u2022\u2026\u20ac"
+# Shows the document again, which chromium.js hid. Marks and format characters vanish in shaping.
+_LETTERS = rf"""document.adoptedStyleSheets.pop();
+[...new Set(document.body.innerText.match(/[^{_ALWAYS_DRAWN}\s\p{{Cf}}\p{{M}}]/gu))].join('').toWellFormed()"""
 _SCRIPT = files(__package__).joinpath("chromium.js").read_text(encoding="utf-8")
 
 
@@ -50,12 +62,14 @@ class ChromiumDraft:
 class Chromium:
     """Playwright's driver closes the browser when this process ends."""
 
-    _tab: "_Tab | None"
+    _tab: "_Tab"
     _windows_left: int
     _has_printed: bool
 
     def __init__(self) -> None:
         find_browser()
+        # Playwright's driver only passes messages on, and needs no large heap.
+        os.environ.setdefault("NODE_OPTIONS", "--max-semi-space-size=1")
         self._playwright = sync_playwright().start()
         self._launch()
 
@@ -78,8 +92,9 @@ class Chromium:
                     self._browser.close()
                 self._launch()
             self._windows_left -= 1
-            if self._tab is None or self._tab.options != options:
-                self._tab = _Tab(self._browser, options)
+            if self._tab.locale != options.locale:
+                self._tab = _Tab(self._browser, options.locale)
+            self._tab.options = options
             yield self._tab
         except Error as error:
             self._windows_left = 0
@@ -89,24 +104,22 @@ class Chromium:
             raise ConversionError(Reason.RENDER_FAILED, message, transient=True) from None
 
     def _launch(self) -> None:
-        self._browser = launch(self._playwright, proxy=_NO_PROXY)
-        self._tab = None
+        self._browser = self._playwright.chromium.launch(**launch_options(_NO_PROXY, *_LEAN_FLAGS))
+        self._tab = _Tab(self._browser, None)
         self._has_printed = False
         self._windows_left = Settings.from_environment().limits.windows_per_browser.value
 
 
 class _Tab:
-    def __init__(self, browser: Browser, options: Options) -> None:
-        self.options = options
-        context = browser.new_context(
-            java_script_enabled=False, service_workers="block", locale=options.locale
-        )
+    options: Options
+
+    def __init__(self, browser: Browser, locale: str | None) -> None:
+        self.locale = locale
+        context = browser.new_context(java_script_enabled=False, service_workers="block", locale=locale)
         context.set_default_timeout(0)
         context.route("**/*", self._answer)
         self._page = context.new_page()
         self._session = context.new_cdp_session(self._page)
-        # This session's settings replace Playwright's own.
-        self._session.send("Emulation.setEmulatedMedia", {"media": options.media})
         self._scale = 0.0
         self._strut_extra = 0
         self._refused: set[str] = set()
@@ -114,7 +127,9 @@ class _Tab:
     def lay_out(self, html: str, assets: Assets, scale: float) -> ChromiumDraft:
         found = self.load(html, assets, scale)
         pdf = self._print()
-        layout, missing_letters = chromium_pdf.read(pdf, found, lambda: self._page.evaluate(_LETTERS))
+        may_lack_glyphs = re.search(f"[^{_ALWAYS_DRAWN}]", html)
+        letters = partial(self._page.evaluate, _LETTERS) if may_lack_glyphs else None
+        layout, missing_letters = chromium_pdf.read(pdf, found, letters)
         if layout.scale > scale and not same_scale(layout.scale, scale) and not self._strut_extra:
             # A page area of 642.5 px is 643 px to the scale, but 642 px to the strut's percentage.
             self._strut_extra = 1
@@ -131,11 +146,15 @@ class _Tab:
     def load(self, html: str, assets: Assets, scale: float, *, is_audition: bool = False) -> Any:
         self._html, self._assets = html, assets
         self._notices: list[Notice] = []
+        # This session's settings replace Playwright's own.
+        self._session.send("Emulation.setEmulatedMedia", {"media": self.options.media})
         if scale != self._scale:
             # As wide as the printed page, so that tables are measured as they will be printed.
             (width, height), (top, right, bottom, left) = self.options.paper, self.options.margins
             area = (max(width - left - right, 50), max(height - top - bottom, 50))
-            self._page.set_viewport_size({"width": round(area[0] / scale), "height": round(area[1] / scale)})
+            # A little taller, so that chromium.js can tell the two apart.
+            size = ViewportSize(width=round(area[0] / scale), height=round(area[1] / scale) + 3)
+            self._page.set_viewport_size(size)
             self._scale = scale
         self._page.goto(self.options.base_url)
         if self.options.restore_script:

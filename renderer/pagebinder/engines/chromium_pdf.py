@@ -31,7 +31,7 @@ class _Area:
     scale: float
 
 
-def read(pdf: bytes, found: Any, letters: Callable[[], str]) -> tuple[Layout, list[str]]:
+def read(pdf: bytes, found: Any, letters: Callable[[], str] | None) -> tuple[Layout, list[str]]:
     reader = PdfReader(BytesIO(pdf))
     sheets: list[Any] = list(reader.pages)
     pages = [Page(float(sheet.mediabox.width), float(sheet.mediabox.height)) for sheet in sheets]
@@ -69,7 +69,7 @@ def read(pdf: bytes, found: Any, letters: Callable[[], str]) -> tuple[Layout, li
         scale=1 if scale > 1 - 2e-6 else scale,
         wider_rows=sorted({*found["wider"]}),
     )
-    return layout, _missing_letters(sheets, letters)
+    return layout, _missing_letters(sheets, letters) if letters else []
 
 
 def _area(sheet: Any, page: Page) -> _Area:

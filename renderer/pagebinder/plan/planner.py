@@ -28,7 +28,7 @@ def make_plan(bundle: Bundle, spec: ConversionSpec, today: date) -> tuple[Plan, 
     chunking = spec.chunking
     survey = build.survey(document, chunking)
     weight = build.rough_weight(document, survey)
-    sizing = Sizing(chunking.pages or _default_window(bundle.engine, weight), chunking.pages is not None)
+    sizing = Sizing(chunking.pages or _default_window(bundle.engine, weight, survey), bool(chunking.pages))
     is_long = chunking.enabled and weight > (chunking.pages or _longest_whole(bundle.engine, survey))
     obstacle = bundle.whole_because or build.page_obstacle(document) if is_long else ""
     is_whole = not is_long or bool(obstacle)
@@ -60,9 +60,13 @@ def make_plan(bundle: Bundle, spec: ConversionSpec, today: date) -> tuple[Plan, 
     return plan, built.witnesses
 
 
-def _default_window(engine: EngineName, weight: float) -> float:
-    # Each window costs Chromium a tenth of a second, which adds up in a very long document.
-    return 200 if engine == "Chromium" and weight > 1500 else _WINDOW[engine]
+def _default_window(engine: EngineName, weight: float, survey: Survey) -> float:
+    """Each window costs Chromium a tenth of a second, which adds up in a very long document."""
+    if engine != "Chromium" or weight <= 1500:
+        return _WINDOW[engine]
+    # Its memory for a table grows with the square of the rows.
+    is_mostly_rows = 2 * sum(map(len, survey.rows.values())) > len(survey.blocks)
+    return 180 if is_mostly_rows else 300
 
 
 def _longest_whole(engine: EngineName, survey: Survey) -> float:
