@@ -1,7 +1,9 @@
 import json
 import os
 import pty
+import shutil
 import subprocess
+from random import Random
 
 import pytest
 from PIL import Image
@@ -92,3 +94,24 @@ def test_the_cache_renders_only_what_changed_and_gives_a_fresh_result(tmp_path):
     assert len(edited.words) > len(first.words)
     assert edited.status["chunks"]["total"] - edited.status["chunks"]["reused"] == 2
     assert differences(edited, run(book(grown=2))) == {}
+
+
+def test_no_temporary_file_outlives_a_conversion(tmp_path):
+    font = subprocess.check_output(["fc-match", "--format", "%{file}", "DejaVu Sans"], text=True)
+    shutil.copy(font, tmp_path / "own.ttf")
+    html = "<style>@font-face { font-family: own; src: url(own.ttf) }</style><p style='font-family: own'>Hi"
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    pdf = convert(html, tmp_path, "--strict", env={"TMPDIR": str(scratch)})
+    assert pdf.text == "Hi"
+    assert list(scratch.iterdir()) == []
+
+
+def test_few_pages_of_heavy_images_are_cut_too(tmp_path):
+    for number in range(12):
+        noise = Image.frombytes("RGB", (1200, 800), Random(number).randbytes(1200 * 800 * 3))
+        noise.save(tmp_path / f"{number}.jpg", quality=100, subsampling=0)
+    html = "".join(f"<p style='break-before: page'><img src={n}.jpg width=300>" for n in range(12))
+    pdf = convert(html, tmp_path)
+    assert len({image.tobytes() for image in pdf.images()}) == 12
+    assert pdf.status["cuts"] > 0

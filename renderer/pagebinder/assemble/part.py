@@ -5,11 +5,11 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
-from pypdf import PdfReader
 from pypdf.generic import IndirectObject, read_object
 
 from pagebinder.assemble.output import Output
 from pagebinder.assemble.syntax import Reference, written
+from pagebinder.engines.quick_reader import QuickReader
 
 # By kind, such as "/Font", and then by the name that content streams use.
 Resources = dict[str, dict[str, bytes]]
@@ -17,11 +17,10 @@ Resources = dict[str, dict[str, bytes]]
 Inspector = Callable[[Any, "Part"], Reference | None]
 
 
-class Part(PdfReader):
+class Part(QuickReader):
     def __init__(self, path: Path, output: Output, inspectors: list[Inspector]) -> None:
-        self._bytes = path.read_bytes()
         self._unpacked: dict[int, bytes] = {}
-        super().__init__(BytesIO(self._bytes))
+        super().__init__(path.read_bytes())
         self._output = output
         self._inspectors = inspectors
         self._resources: dict[int, Resources] = {}
@@ -45,7 +44,7 @@ class Part(PdfReader):
     def syntax_of(self, number: int) -> bytes:
         """An object that is no stream, unparsed."""
         if number not in self.xref_objStm:
-            start = self._bytes.index(b"obj", self.xref[0][number]) + len(b"obj")
+            start = self._start_of(number)
             return self._bytes[start : self._bytes.index(b"\nendobj", start)].strip()
         if number not in self._unpacked:
             packed: Any = self.get_object(self.xref_objStm[number][0])

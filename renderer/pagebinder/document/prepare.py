@@ -35,6 +35,8 @@ class Document:
     counters: Counters
     counter_styles: str
     warnings: list[Problem]
+    # Of all its image files.
+    image_bytes: int
 
     @cached_property
     def has_mixed_widths(self) -> bool:
@@ -82,7 +84,11 @@ def prepare(bundle: Bundle, spec: ConversionSpec, today: date) -> Document:
     # Each window is served at the base address instead, so that links to `#name` stay inside the PDF.
     for base in tree.css("base[href]"):
         del base.attrs["href"]
-    return Document(tree, base_url, title, sheets, medium, page, cascade, counters, counter_styles, warnings)
+    images = {asset for asset in bundle.assets.found.values() if asset.media_type.startswith("image/")}
+    image_bytes = sum(bundle.assets.path(image).stat().st_size for image in images)
+    return Document(
+        tree, base_url, title, sheets, medium, page, cascade, counters, counter_styles, warnings, image_bytes
+    )
 
 
 def _title(tree: LexborHTMLParser) -> str:

@@ -37,7 +37,8 @@ _READ_BYTES = 8 << 20
 _ALWAYS_DRAWN = r"\x00-\u017f\u2013-\u2022\u2026\u20ac"
 # Shows the document again, which chromium.js hid. Marks and format characters vanish in shaping.
 _LETTERS = rf"""document.adoptedStyleSheets.pop();
-[...new Set(document.body.innerText.match(/[^{_ALWAYS_DRAWN}\s\p{{Cf}}\p{{M}}]/gu))].join('').toWellFormed()"""
+[...new Set(document.body.innerText.match(/[^{_ALWAYS_DRAWN}\s\p{{Cf}}\p{{M}}]/gu))]
+    .join('').toWellFormed()"""
 _SCRIPT = files(__package__).joinpath("chromium.js").read_text(encoding="utf-8")
 
 

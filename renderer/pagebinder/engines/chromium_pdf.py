@@ -3,13 +3,11 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from io import BytesIO
 from typing import Any
 from urllib.parse import unquote
 
-from pypdf import PdfReader
-
 from pagebinder.engines.base import Assignment, Heading, Layout, Page, Spot
+from pagebinder.engines.quick_reader import QuickReader
 
 PROBE = "http://probe.pagebinder.invalid/"
 PROBE_PIXELS = 48
@@ -32,7 +30,7 @@ class _Area:
 
 
 def read(pdf: bytes, found: Any, letters: Callable[[], str] | None) -> tuple[Layout, list[str]]:
-    reader = PdfReader(BytesIO(pdf))
+    reader = QuickReader(pdf)
     sheets: list[Any] = list(reader.pages)
     pages = [Page(float(sheet.mediabox.width), float(sheet.mediabox.height)) for sheet in sheets]
     areas = [_area(sheet, page) for sheet, page in zip(sheets, pages, strict=True)]
@@ -81,7 +79,7 @@ def _area(sheet: Any, page: Page) -> _Area:
     return _Area(0, page.height, 1)
 
 
-def _destinations(reader: PdfReader, sheets: list[Any], pages: list[Page]) -> dict[str, Spot]:
+def _destinations(reader: QuickReader, sheets: list[Any], pages: list[Page]) -> dict[str, Spot]:
     """Chromium writes them as if the page had no margins and no scale."""
     numbers = {sheet.indirect_reference.idnum: number for number, sheet in enumerate(sheets)}
     root: Any = reader.root_object

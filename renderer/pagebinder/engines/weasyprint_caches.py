@@ -1,6 +1,6 @@
 """Spares WeasyPrint three computations that it repeats with equal inputs. No result changes.
 
-It has no setting for them, so they wrap its internals. Nothing is ever evicted: a process lays out one window.
+It has no setting for them, so they wrap its internals. Nothing is evicted: a process lays out one window.
 """
 
 from typing import Any

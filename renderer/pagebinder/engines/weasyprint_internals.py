@@ -1,4 +1,4 @@
-"""Everything that is read from WeasyPrint's internals. pyproject.toml bounds its version for this file."""
+"""Everything that is read from WeasyPrint's internals. pyproject.toml bounds its version for such files."""
 
 from collections import defaultdict
 from collections.abc import Iterator

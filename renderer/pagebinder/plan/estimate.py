@@ -1,5 +1,7 @@
 """Guesses how much of a page something fills. A wrong guess costs time or memory, never a changed page."""
 
+from math import log2
+
 from selectolax.lexbor import LexborNode
 
 from pagebinder.document.conditions import pixels
@@ -11,6 +13,10 @@ _IMAGE_HEIGHT = 200
 _TIGHT_TAGS = {"li", "dd", "dt", "div"}
 # Layout memory follows the number of elements: a page of prose has about this many.
 _ELEMENTS_PER_PAGE = {"WeasyPrint": 120, "Chromium": 60}
+# An engine holds an image file several times over.
+_IMAGE_BYTES_PER_PAGE = 200_000
+# A handful of images is no reason to cut, however large.
+_HEAVIEST_IMAGE = 8
 
 
 class Estimator:
@@ -23,6 +29,10 @@ class Estimator:
                 font_size = pixels(token) or font_size
         self._line = font_size * _LINE_HEIGHT / self._height
         self._letters_per_line = self._width / (font_size * _LETTER_WIDTH)
+        images = len(document.tree.css("img")) if document.image_bytes > _IMAGE_BYTES_PER_PAGE else 0
+        weight = document.image_bytes / images / _IMAGE_BYTES_PER_PAGE if images else 0
+        # In steps of two, so that one changed image seldom moves a cut.
+        self._image_weight = min(2 ** round(log2(weight)), _HEAVIEST_IMAGE) if weight > 0.1 else 0
 
     def of_text(self, text: str) -> float:
         # UTF-8 makes the wide letters of Chinese and Japanese count for more.
@@ -39,11 +49,12 @@ class Estimator:
         return max(pages, max(heights, default=0) / self._height)
 
     def of_markup(self, html: str, is_row: bool) -> tuple[float, float]:
-        """The pages that its lines and images add, and the weight of its elements."""
-        pictures = html.count("<img") + html.count("<svg")
+        """The pages that its lines and images add, and the weight of its elements and images."""
+        images = html.count("<img")
+        pictures = images + html.count("<svg")
+        weight = html.count("<") / 2 / _ELEMENTS_PER_PAGE[self._cascade.engine] + images * self._image_weight
         if is_row:
             lines = max(1.2, (len(html) - 12 * html.count("<")) / self._letters_per_line) + 2 * bool(pictures)
-            return lines * self._line, html.count("<") / 2 / _ELEMENTS_PER_PAGE[self._cascade.engine]
+            return lines * self._line, weight
         lines = html.count("<br>") + html.count("<tr") + html.count("<li") - html.startswith("<li")
-        pages = lines * self._line + pictures * _IMAGE_HEIGHT / self._height
-        return pages, html.count("<") / 2 / _ELEMENTS_PER_PAGE[self._cascade.engine]
+        return lines * self._line + pictures * _IMAGE_HEIGHT / self._height, weight
