@@ -21,7 +21,7 @@ from pagebinder.source.gather import gather
 from pagebinder.steps import Outcome, Request, Secret
 from pagebinder.workers import Workers
 
-# The engines for so much HTML can start while it is planned.
+# So much HTML will be cut into chunks.
 _SURELY_CUT_BYTES = 1_500_000
 
 
@@ -39,14 +39,14 @@ def plan(
     is_shared = workers is not None
     with _working(workers, cores) as workers:
         bundle = gather(request, settings or Settings.from_environment(), out)
-        # The driver's workers will render the chunks too.
-        wanted = cores if is_shared else 1
-        workers.warm_up(bundle.engine, wanted if len(bundle.tree.raw_html) > _SURELY_CUT_BYTES else 1)
+        # The driver's workers will render the chunks too. A Job needs its memory for a large tree.
+        for_chunks = cores if is_shared else 0
+        workers.warm_up(bundle.engine, for_chunks if len(bundle.tree.raw_html) > _SURELY_CUT_BYTES else 1)
         made, candidates = make_plan(bundle, request.spec, request.today)
         # The tree is the largest thing that this process ever holds.
         del bundle
         if not made.is_whole:
-            workers.warm_up(made.options.engine, wanted)
+            workers.warm_up(made.options.engine, for_chunks)
             gc.collect()
         schedule = Schedule(hold_auditions(made, candidates, out / ASSETS_FOLDER, workers))
         outcome = Round(made, schedule, out, out, workers, request.secrets).run({}, None)
