@@ -3,6 +3,7 @@
 import json
 import os
 import secrets
+import shlex
 import shutil
 import signal
 import socket
@@ -16,7 +17,7 @@ import urllib3
 from minio import Minio
 
 from pagebinder_operator import names
-from pagebinder_operator.kube import CONFIG_MAPS, CONVERSIONS, JOBS, PODS, SECRETS, SERVICES, Kind
+from pagebinder_operator.kube import CONFIG_MAPS, CONVERSIONS, JOBS, LEASES, PODS, SECRETS, SERVICES, Kind
 from tests.cluster.api import (
     DEPLOYMENTS,
     NAMESPACES,
@@ -106,6 +107,9 @@ class Installation:
         self.pods = Record(self.api, PODS, labelSelector=names.STAGE_LABEL)
         self._records = [self.conversions, self.jobs, self.pods]
         self._reach_store()
+        self.scratch = (
+            f"_pagebinder/pagebinder-{self.api.get(LEASES, SYSTEM, 'pagebinder')['metadata']['uid'][:8]}"
+        )
         eventually(lambda: self.minio.bucket_exists(BUCKET), "the operator to make the bucket")
 
     def upgrade(self, **values):
@@ -222,6 +226,10 @@ class Installation:
 
     def _open_tunnel(self, service, port, target):
         forward = f"kubectl -n {SYSTEM} port-forward --address 127.0.0.1 svc/{service} {port}:{target}"
+        if self.machine.is_local:
+            # Spares three programs, which may be emulated, the work of passing on every byte.
+            address = self.api.get(SERVICES, SYSTEM, service)["spec"]["clusterIP"]
+            forward = f"{shlex.quote(str(SCRIPT))} forward {port} {address}:{target}"
         # kubectl gives up whenever the pod is replaced.
         tunnel = subprocess.Popen(
             ["sh", "-c", f"while kill -0 $PPID; do {forward}; sleep 1; done"],

@@ -25,6 +25,7 @@ from tests.cluster.api import (
 )
 from tests.cluster.installation import HOLD_LABEL, restricted_pod
 
+SCRATCH_KINDS = ("runs", "chunks", "uploads")
 # More than the ceiling, so it fails at once and without a pod.
 TOO_GREEDY = {"limits": {"memory": "1Ti"}}
 # Such a conversion stays unfinished, and needs no pod either.
@@ -95,6 +96,10 @@ class Space:
 
     def kubectl(self, *arguments, **options):
         return self.installation.machine.run("kubectl", "--namespace", self.name, *arguments, **options)
+
+    def apply(self, *arguments, **options):
+        """The API server validates it anyway, and its OpenAPI documents are slow to fetch."""
+        return json.loads(self.kubectl("apply", "--validate=false", "-o", "json", *arguments, **options))
 
     def account(self, name, role=None, verbs=None):
         """The token of a new account that has a built-in role here, or just those verbs on conversions."""
@@ -257,9 +262,9 @@ class Space:
     def objects(self):
         return self.installation.keys_below(f"{self.name}/")
 
-    def scratch(self, kind=""):
-        keys = self.installation.keys_below("_pagebinder/")
-        return [key for key in keys if f"{kind}/{self.name}/" in key]
+    def scratch(self, *kinds):
+        folders = (f"{self.installation.scratch}/{kind}/{self.name}/" for kind in kinds or SCRATCH_KINDS)
+        return [key for folder in folders for key in self.installation.keys_below(folder)]
 
     def hold(self, stage):
         """No pod of that stage is created until `hold` is called again."""

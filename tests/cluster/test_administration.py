@@ -11,7 +11,7 @@ from pypdf import PdfReader
 from pagebinder_operator.kube import CONFIG_MAPS, CONVERSIONS, LEASES, Kind
 from tests.cluster.api import DEPLOYMENTS, NAMESPACES, eventually
 from tests.cluster.installation import SITE, SYSTEM
-from tests.cluster.space import TOO_GREEDY, Space, attempt, bearer, book, has_ended, page
+from tests.cluster.space import SCRATCH_KINDS, TOO_GREEDY, Space, attempt, bearer, book, has_ended, page
 
 CRDS = Kind("apiextensions.k8s.io/v1", "customresourcedefinitions")
 CRD = "pdfconversions.pagebinder.dev"
@@ -136,11 +136,8 @@ def test_queue_is_fair_and_bounded(installation, listed):
 
 def test_sweep_takes_only_our_orphans(installation, listed):
     busy = listed[0]
-    root = (
-        f"_pagebinder/pagebinder-{installation.api.get(LEASES, SYSTEM, 'pagebinder')['metadata']['uid'][:8]}"
-    )
     kept = [f"_pagebinder/pagebinder-00000000/runs/{busy.name}/gone/a", f"{busy.name}/input.html"]
-    orphans = [f"{root}/{kind}/{busy.name}/gone/a" for kind in ("runs", "chunks", "uploads")]
+    orphans = [f"{installation.scratch}/{kind}/{busy.name}/gone/a" for kind in SCRATCH_KINDS]
     for space in listed:
         space.is_left_clean()
     before = set(installation.keys_below(""))

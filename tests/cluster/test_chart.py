@@ -1,6 +1,7 @@
 """What the chart makes of values that the other tests do not install."""
 
 import json
+import re
 
 import pytest
 import yaml
@@ -35,6 +36,7 @@ def test_values_reach_the_operator(cluster):
         False,
         False,
     )
+    assert kinds.count("Deployment") == 1, "the API is off by default"
     (container,) = objects[kinds.index("Deployment")]["spec"]["template"]["spec"]["containers"]
     environment = {variable["name"]: variable.get("value", "from elsewhere") for variable in container["env"]}
     assert "AWS_ACCESS_KEY_ID" not in environment
@@ -52,14 +54,12 @@ def test_values_reach_the_operator(cluster):
     assert (settings.limits.asset_files.value, settings.limits.source_bytes.value) == (5_000_000, 2**30)
 
 
-def test_api_is_off_by_default_and_holds_no_key(cluster):
-    def deployments(**values):
-        objects = render(cluster, storage=STORAGE, **values)
-        return {one["metadata"]["name"]: one for one in objects if one["kind"] == "Deployment"}
-
-    assert list(deployments()) == ["pagebinder"]
+def test_values_reach_the_api_which_holds_no_key(cluster):
     values = {"api": {"enabled": True, "jobTtlSeconds": 2_000_000}, "limits": {"queuedConversions": 7}}
-    (container,) = deployments(**values)["pagebinder-api"]["spec"]["template"]["spec"]["containers"]
+    objects = {
+        (one["kind"], one["metadata"]["name"]): one for one in render(cluster, storage=STORAGE, **values)
+    }
+    (container,) = objects["Deployment", "pagebinder-api"]["spec"]["template"]["spec"]["containers"]
     assert not [variable for variable in container["env"] if "valueFrom" in variable]
     config = ApiConfig.from_environment(
         {variable["name"]: variable["value"] for variable in container["env"]}
@@ -71,16 +71,22 @@ def test_api_is_off_by_default_and_holds_no_key(cluster):
     )
 
 
+WRONG = {
+    "storage": STORAGE | {"endpoint": "s3.example.com"},
+    "limits": {"concurentJobs": 1},
+    "network": {"allow": [{"ports": [80]}]},
+}
+
+
 @pytest.mark.parametrize(
-    ("values", "complaint"),
+    ("values", "complaints"),
     [
-        ({}, "set storage.endpoint"),
-        ({"minio": {"enabled": True}}, "set storage.existingSecret"),
-        ({"storage": STORAGE | {"endpoint": "s3.example.com"}}, "storage.endpoint.*not match"),
-        ({"storage": STORAGE, "limits": {"concurentJobs": 1}}, "concurentJobs.* not allowed"),
-        ({"storage": STORAGE, "network": {"allow": [{"ports": [80]}]}}, "network.allow.0"),
+        ({}, ["set storage.endpoint"]),
+        ({"minio": {"enabled": True}}, ["set storage.existingSecret"]),
+        (WRONG, ["storage.endpoint.*not match", "concurentJobs.* not allowed", "network.allow.0"]),
     ],
 )
-def test_wrong_values_are_refused(cluster, values, complaint):
-    with pytest.raises(AssertionError, match=complaint):
+def test_wrong_values_are_refused(cluster, values, complaints):
+    with pytest.raises(AssertionError) as raised:
         render(cluster, **values)
+    assert [complaint for complaint in complaints if not re.search(complaint, str(raised.value))] == []

@@ -64,9 +64,7 @@ def test_manual_by_url(space, engine):
 
 def test_small_document_takes_one_job(space):
     space.hold("plan")
-    space.expect(
-        json.loads(space.kubectl("apply", "-f", ROOT / "examples/kubernetes/hello.yaml", "-o", "json"))
-    )
+    space.expect(space.apply("-f", ROOT / "examples/kubernetes/hello.yaml"))
     space.waits("hello", "PodRefused")
     (secret,) = space.api.list(SECRETS, space.name)
     (policy,) = space.api.list(NETWORK_POLICIES, space.name)
@@ -98,7 +96,7 @@ def test_image_has_fonts_and_no_ghostscript(space):
 
 
 def test_kustomize_example(space):
-    applied = json.loads(space.kubectl("apply", "-k", ROOT / "examples/kubernetes/handbook", "-o", "json"))
+    applied = space.apply("-k", ROOT / "examples/kubernetes/handbook")
     space.expect(next(item for item in applied["items"] if item["kind"] == "PdfConversion"))
     pages = texts(space.pdf("handbook"))
     # Only its stylesheet starts the chapters on new pages, and a missing logo would have failed it.

@@ -42,7 +42,7 @@ def test_large_inline_html_expires_and_stays_applied(space):
 
     def apply():
         text = json.dumps(manifest | {"spec": spec})
-        body = json.loads(space.kubectl("apply", "--server-side", "-f", "-", "-o", "json", input=text))
+        body = space.apply("--server-side", "-f", "-", input=text)
         space.expect(body)
         return body
 

@@ -8,16 +8,16 @@ import pytest
 from pagebinder_operator import names
 from pagebinder_operator.kube import CONVERSIONS, SCHEDULES
 from tests.cluster.api import RefusedError, eventually
-from tests.cluster.space import AWAITED, book, condition, daily_at, texts
+from tests.cluster.space import AWAITED, book, condition, daily_at
 
 
 def test_schedule_ticks_and_reuses_chunks(space):
     installation, zone, editor = space.installation, "Pacific/Kiritimati", space.account("editor", "edit")
     spec = book("Alpha", "Beta")
-    url = installation.serve("/statement.html", spec["source"]["html"])
+    html = spec["source"]["html"]
+    url = installation.serve("/statement.html", html)
     spec |= {"source": {"url": url + "?day={date}&at={time}"}, "output": {"s3": {"path": "days/{date}.pdf"}}}
-    options = {"timeZone": zone, "dateOffsetDays": -1, "successfulHistoryLimit": 1}
-    space.schedule("statement", spec, schedule="* * * * *", **options)
+    space.schedule("statement", spec, schedule="* * * * *", timeZone=zone, dateOffsetDays=-1)
 
     first = space.runs("statement", 1)[0]
     status = space.edit_schedule("statement", suspend=True)
@@ -28,15 +28,23 @@ def test_schedule_ticks_and_reuses_chunks(space):
     source = space.api.get(CONVERSIONS, space.name, first)["spec"]["source"]
     assert source["url"] == f"{url}?day={day}&at={tick:%H:%M}"
 
-    installation.serve("/statement.html", book("Alpha", "Gamma")["source"]["html"])
-    done = space.plugin(editor, "run", "statement", "--at", "2026-03-01T02:00", "-o", "out.pdf")
+    installation.serve("/statement.html", f"{html}<p>One more payment")
+    # Another time on the same day: a new address for the source, and the same for the PDF.
+    at = tick.replace(hour=(tick.hour + 12) % 24, tzinfo=None)
+    done = space.plugin(editor, "run", "statement", "--at", at.isoformat(), "-o", "out.pdf")
     assert done.returncode == 0, done.stderr
     _, second = space.runs("statement", 2)
-    space.has_whole(second, "Alpha", "Gamma")
+    space.has_whole(second, "Alpha", "Beta")
+    assert space.text(second).endswith("One more payment")
     assert (space.folder / "out.pdf").read_bytes() == space.pdf(second)
     chunks = space.succeeds(second)["chunks"]
     assert 0 < chunks["reused"] < chunks["total"]
+    source = space.api.get(CONVERSIONS, space.name, second)["spec"]["source"]
+    assert source["url"] == f"{url}?day={day}&at={at:%H:%M}"
+    replaced = space.plugin(editor, "get", first, "-o", "out.pdf")
+    assert (replaced.returncode, "replaced by a later PDF" in replaced.stderr) == (1, True), replaced.stderr
 
+    space.edit_schedule("statement", successfulHistoryLimit=1)
     space.gone(first)
     eventually(lambda: len(space.scratch("chunks")) == chunks["total"], "the old chunks to go", every=2)
     status = space.api.get(SCHEDULES, space.name, "statement")["status"]
@@ -44,21 +52,7 @@ def test_schedule_ticks_and_reuses_chunks(space):
     space.api.delete(SCHEDULES, space.name, "statement")
     space.gone(second)
     eventually(lambda: not space.scratch(), "the chunks to go with the schedule", every=2)
-    assert space.objects() == [f"{space.name}/days/{date}.pdf" for date in ("2026-02-28", day)]
-
-
-def test_schedules_runs_share_a_path(space):
-    ticks = [datetime.now(UTC) - timedelta(minutes=minutes) for minutes in (20, 10)]
-    template = {"source": {"html": "<p>x"}, "header": {"left": "{time}"}, "output": {"s3": {"path": "a.pdf"}}}
-    space.schedule("latest", template, schedule=daily_at(ticks[0]))
-    space.backdate("latest")
-    space.succeeds(space.runs("latest", 1)[0])
-    space.edit_schedule("latest", schedule=daily_at(ticks[1]))
-    first, second = space.runs("latest", 2)
-    space.succeeds(second)
-    assert f"{ticks[1]:%H:%M}" in texts(space.installation.read(f"{space.name}/a.pdf"))[0]
-    replaced = space.plugin(space.account("editor", "edit"), "get", first, "-o", "out.pdf")
-    assert (replaced.returncode, "replaced by a later PDF" in replaced.stderr) == (1, True), replaced.stderr
+    assert space.objects() == [f"{space.name}/days/{day}.pdf"]
 
 
 def test_schedule_policies(space):

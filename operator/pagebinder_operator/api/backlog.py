@@ -15,7 +15,7 @@ from pagebinder_operator.resource import FINISHED, RUNNING
 log = logging.getLogger(__name__)
 
 Key = tuple[str, str]
-RETRY_SECONDS = 3
+RETRY_SECONDS = 2
 
 
 class Backlog:
@@ -37,7 +37,7 @@ class Backlog:
                     self.note((metadata["namespace"], metadata["name"]), body["status"].get("phase"), is_gone)
             except ApiError as error:
                 log.warning("cannot watch conversions: %s", error)
-                await asyncio.sleep(RETRY_SECONDS)
+            await asyncio.sleep(RETRY_SECONDS)
 
     def note(self, key: Key, phase: str | None, is_gone: bool = False) -> None:
         if not is_gone and phase not in FINISHED:
