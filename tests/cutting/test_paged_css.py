@@ -54,3 +54,12 @@ def test_a_page_background_does_not_depend_on_the_documents_length(engine, tmp_p
 def test_nothing_is_lost_that_overflows_a_fixed_height(engine, css, tmp_path):
     pdf = convert(f"{PAGE}{css}</style><main>{TEXT * 40}</main>", tmp_path, "--engine", engine)
     assert pdf.text.count("lantern") == 40 * 9
+
+
+def test_a_space_after_an_anchor_is_treated_as_in_one_render(engine, tmp_path):
+    gaps = ["", "\n", "\n<!-- note -->", "<span hidden>x</span>", "<b>bold </b>"]
+    chapters = "".join(f"{gaps[n % 5]}<h1><a id=c{n}></a> Chapter {n}</h1>" for n in range(11))
+    html = f"<style>@page {{ size: A7 }} h1 {{ break-before: page; font-size: 9pt }}</style>{chapters}"
+    cut = convert(html, tmp_path, "--engine", engine, chunking__pages=1)
+    assert differences(convert(html, tmp_path, "--engine", engine, chunking__enabled=False), cut) == {}
+    assert cut.status["cuts"] >= 9

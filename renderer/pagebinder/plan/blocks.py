@@ -10,6 +10,7 @@ from pagebinder.document.prepare import Document
 from pagebinder.plan.estimate import Estimator
 from pagebinder.plan.flow import SIDES, Block, Container
 from pagebinder.plan.obstacles import describe, obstacle
+from pagebinder.plan.spaces import follows_space
 
 _FORCING = ("page", "always", *SIDES)
 _LEAF_TAGS = {"p", "pre", "h1", "h2", "h3", "h4", "h5", "h6", "dt", "hr", "img", "br"}
@@ -148,6 +149,7 @@ class Surveyor:
         block = Block(
             container, page_name=page_name, counters=self._counters.before(node), can_cut=not barred
         )
+        block.follows_space = self._cascade.engine == "WeasyPrint" and follows_space(node, self._cascade)
         found.blocks.append(block)
         found.block_nodes.append(node)
         self._note(barred)

@@ -35,6 +35,7 @@ class Block(Struct, array_like=True, gc=False):
     counters: State = ()
     is_row: bool = False
     can_cut: bool = True
+    follows_space: bool = False
 
 
 class Carried(Struct, array_like=True):
@@ -183,7 +184,8 @@ class Flow(Struct):
         block = self.blocks[index]
         section = self.containers[block.parent]
         row = with_attributes(block.html.partition(ROW_END)[0], " data-pb-witness")
-        html = f"{start_tag(section.tag, section.attributes)}{self.counting_row(index)}{row}</{section.tag}>"
+        before = self.counting_row(index) + " " * block.follows_space
+        html = f"{start_tag(section.tag, section.attributes)}{before}{row}</{section.tag}>"
         return Carried(index, html, is_witness=True)
 
 

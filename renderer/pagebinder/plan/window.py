@@ -89,6 +89,7 @@ def _lead_in(flow: Flow, first: int, start: int, content: str, extra_page: bool)
         push = "break-after:page" if block.forced else "margin-bottom:100000px"
         # Its letter takes the ancestors' `::first-letter` and `::first-line`.
         yield _page_filler(block.page_name, f"{flow.counting_style(first)};{push}", "x")
+    yield " " * block.follows_space
 
 
 def _lead_out(flow: Flow, end: int, content: str) -> Iterator[str]:
