@@ -63,3 +63,13 @@ def test_a_space_after_an_anchor_is_treated_as_in_one_render(engine, tmp_path):
     cut = convert(html, tmp_path, "--engine", engine, chunking__pages=1)
     assert differences(convert(html, tmp_path, "--engine", engine, chunking__enabled=False), cut) == {}
     assert cut.status["cuts"] >= 9
+
+
+def test_content_that_a_screen_would_skip_is_in_the_outline(engine, tmp_path):
+    sections = "".join(f"<section><section><h2>Part {n}</h2>{TEXT * 6}</section></section>" for n in range(9))
+    css = "section { content-visibility: auto; contain-intrinsic-size: auto 5000px }"
+    pdf = convert(f"{PAGE}{css}</style>{sections}", tmp_path, "--engine", engine)
+    assert [entry[1:3] for entry in pdf.outline] == [
+        (f"Part {n}", pdf.page_of(f"Part {n}")) for n in range(9)
+    ]
+    assert all(len(set(image.getpixel((x, 40)))) == 1 for image in pdf.images() for x in range(image.width))

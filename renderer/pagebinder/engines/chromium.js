@@ -1,9 +1,11 @@
 // Runs in a loaded window just before printing. Chromium tells where something lands only through the
 // PDF's named destinations, and writes those only for the targets of links.
-async ({ scale, probe, probeSize, strutExtra, isAudition }) => {
+async ({ scale, probe, probeSize, strutExtra, isAudition, skipsContent }) => {
   const all = (selector) => [...document.querySelectorAll(selector)];
   const isShown = (element) => element.checkVisibility();
   const root = document.documentElement;
+  // Printing draws what `content-visibility: auto` skips off screen. A selection does so too, and is not printed.
+  if (skipsContent) getSelection().selectAllChildren(root);
   root.offsetHeight;
   await document.fonts.ready;
 

@@ -160,12 +160,15 @@ class _Tab:
         self._page.goto(self.options.base_url)
         if self.options.restore_script:
             self._page.evaluate(self.options.restore_script)
-        arguments = {"scale": scale, "probe": chromium_pdf.PROBE, "probeSize": chromium_pdf.PROBE_PIXELS}
-        return json.loads(
-            self._page.evaluate(
-                _SCRIPT, {**arguments, "strutExtra": self._strut_extra, "isAudition": is_audition}
-            )
-        )
+        arguments = {
+            "scale": scale,
+            "probe": chromium_pdf.PROBE,
+            "probeSize": chromium_pdf.PROBE_PIXELS,
+            "strutExtra": self._strut_extra,
+            "isAudition": is_audition,
+            "skipsContent": "content-visibility" in html,
+        }
+        return json.loads(self._page.evaluate(_SCRIPT, arguments))
 
     def _print(self) -> bytes:
         """As a stream: `page.pdf()` sends one message, which has a size limit."""
