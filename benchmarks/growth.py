@@ -7,6 +7,7 @@ import sys
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
+from heapq import heapreplace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
@@ -70,8 +71,20 @@ def convert(folder: Path, engine: str) -> tuple[int, dict[str, list[Measurement]
     return outcome.result.pages, runs
 
 
+def projected(runs: dict[str, list[Measurement]], pods: int) -> float:
+    """Each chunk goes to the pod that is free first. Plan and merge take as long as they did."""
+    free_at = [0.0] * pods
+    for run in runs["render"]:
+        heapreplace(free_at, free_at[0] + run.seconds)
+    return max(free_at) + sum(run.seconds for run in runs["plan"] + runs["merge"])
+
+
 def main(wanted: list[str]) -> None:
-    print("| Document | Engine | Total | Plan | Render, each | Merge |\n" + "| --- " * 6 + "|")
+    print(
+        "| Document | Engine | Total | Plan | Render, each | Merge | 8 pods | 32 pods |\n"
+        + "| --- " * 8
+        + "|"
+    )
     for name, (write, engine) in CASES.items():
         if wanted and not name.startswith(tuple(wanted)):
             continue
@@ -84,6 +97,7 @@ def main(wanted: list[str]) -> None:
             mean = sum(run.seconds for run in runs[stage]) / len(runs[stage])
             peak = max(run.megabytes for run in runs[stage])
             cells.append(f"{len(runs[stage])} × {mean:.1f} s, {peak:,.0f} MB")
+        cells += [f"{projected(runs, pods):.0f} s" for pods in (8, 32)]
         print(f"| {' | '.join(cells)} |", flush=True)
 
 
