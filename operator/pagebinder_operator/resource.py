@@ -22,6 +22,8 @@ RUNNING = ("Planning", "Rendering", "Merging")
 FINISHED = ("Succeeded", "Failed", "Expired")
 # These do not change the PDF, but a conversion that failed may succeed with other values.
 _TUNING = ("resources", "timeout", "backoffLimit")
+# Every conversion with an upload starts by waiting for it, so this is no cause for a warning.
+UPLOAD_AWAITED = "the document of spec.source.upload has not arrived"
 OWN_RECORDS = ("run", "published", "notification", "relay")
 _UID = re.compile(r"[0-9a-f-]{36}")
 

@@ -17,7 +17,7 @@ from pagebinder.steps import Secret
 from pagebinder_operator import names
 from pagebinder_operator.controller.context import Context
 from pagebinder_operator.kube import CONFIG_MAPS, SECRETS, Kind
-from pagebinder_operator.resource import Conversion, Json, after
+from pagebinder_operator.resource import UPLOAD_AWAITED, Conversion, Json, after
 from pagebinder_operator.store import KEY_NAMES, Bucket, static_keys
 from pagebinder_operator.task import Stage
 from pagebinder_operator.transfer import largest_source
@@ -42,8 +42,7 @@ class References:
         if spec.source.upload:
             key = self.upload_key(spec.source.upload)
             if await asyncio.to_thread(self._context.store.metadata, key) is None:
-                message = "the document of spec.source.upload has not arrived"
-                raise ConversionError(Reason.REFERENCE_NOT_FOUND, message, transient=True)
+                raise ConversionError(Reason.REFERENCE_NOT_FOUND, UPLOAD_AWAITED, transient=True)
 
     def upload_key(self, upload: Upload) -> str:
         if upload.bytes > (limit := largest_source(self._context.settings)).value:

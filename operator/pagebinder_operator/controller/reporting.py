@@ -10,7 +10,14 @@ from pagebinder_operator.controller import conditions, metrics
 from pagebinder_operator.controller.context import Context
 from pagebinder_operator.controller.webhook import DELIVERED
 from pagebinder_operator.kube import CONVERSIONS, EVENTS, ApiError
-from pagebinder_operator.resource import Condition, Conversion, ConversionStatus, Resource, stamp
+from pagebinder_operator.resource import (
+    UPLOAD_AWAITED,
+    Condition,
+    Conversion,
+    ConversionStatus,
+    Resource,
+    stamp,
+)
 
 log = logging.getLogger(__name__)
 
@@ -50,6 +57,8 @@ async def _replace_status(context: Context, conversion: Conversion) -> None:
 
 async def _announce(context: Context, conversion: Conversion, ready: Condition) -> None:
     normal = ready.reason == conversion.status.phase
+    if ready.message == UPLOAD_AWAITED:
+        return
     await event(context, conversion, ready.reason, ready.message, normal=normal)
 
 

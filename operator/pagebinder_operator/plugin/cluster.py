@@ -22,7 +22,7 @@ from pagebinder_operator.access import PASS_HEADER, pass_annotation
 from pagebinder_operator.kube import CONVERSIONS, SERVICES, ApiError, Kind, Kube, cluster_configuration
 from pagebinder_operator.problems import ProblemError, Refusal
 from pagebinder_operator.relay_client import Document, RelayClient, result_of
-from pagebinder_operator.resource import Conversion, Json, stamp
+from pagebinder_operator.resource import UPLOAD_AWAITED, Conversion, Json, stamp
 
 SHORTEST_PAUSE, LONGEST_PAUSE = 0.1, 2
 # How long the API server may be away, and how long the operator may take to notice a new conversion.
@@ -170,7 +170,6 @@ def _hindrance(conversion: Conversion, waited: float) -> str:
         return "no operator has taken it up: is one running for this namespace?" * (
             waited > UNNOTICED_SECONDS
         )
-    # Just after an upload, the status still says that it is missing.
-    is_stale = conversion.spec.source.upload and waited < UNNOTICED_SECONDS and status.phase == "Queued"
     ready = next(one for one in status.conditions if one.type == "Ready")
-    return "" if is_stale or ready.reason == status.phase else f"{ready.reason}: {ready.message}"
+    is_routine = ready.reason == status.phase or ready.message == UPLOAD_AWAITED
+    return "" if is_routine else f"{ready.reason}: {ready.message}"
