@@ -103,14 +103,15 @@ class Kube:
 
     async def watch(self, kind: Kind, namespace: str | None) -> AsyncIterator[tuple[str, Json]]:
         """All that exist, as ADDED, and then each change, until the API server ends it."""
-        path = f"{kind.path(namespace)}?watch=true&timeoutSeconds={WATCH_SECONDS}"
+        # Version 0 starts from the API server's cache at once. Without it, the watch fails while that lags.
+        path = f"{kind.path(namespace)}?watch=true&resourceVersion=0&timeoutSeconds={WATCH_SECONDS}"
         async with self.stream("GET", path) as response:
             if not response.ok:
                 raise ApiError(response.status, f"watching {kind.plural}: {response.reason}")
             async for line in response.content:
                 event = json.loads(line)
                 if event["type"] == "ERROR":
-                    return
+                    raise ApiError(event["object"].get("code"), event["object"].get("message", ""))
                 yield event["type"], event["object"]
 
     async def count(self, kind: Kind, namespace: str | None) -> int:

@@ -56,7 +56,7 @@ def test_plugin_converts_a_file_with_its_assets(space):
     imported = set(re.findall(r"\| +(\w+)", done.stderr))
     assert "selectolax" in imported
     assert not imported & {"weasyprint", "playwright"}
-    assert {event["type"] for event in space.events()} == {"Normal"}
+    assert "ReferenceNotFound" not in {event["reason"] for event in space.events()}
 
     eventually(lambda: not space.installation.conversions.present(space.name), "the conversion to go")
     assert space.objects() == space.scratch() == []

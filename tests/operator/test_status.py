@@ -7,6 +7,8 @@ from lupa.lua51 import LuaRuntime
 
 from pagebinder.status import Problem
 from pagebinder_operator.controller import conditions
+from pagebinder_operator.controller.view import View
+from pagebinder_operator.kube import CONVERSIONS
 from pagebinder_operator.resource import Conversion, ConversionStatus
 from tests.operator.builders import body
 
@@ -71,6 +73,14 @@ def test_transition_time_moves_only_when_a_condition_flips():
 )
 def test_which_edits_convert_again(edit, converts_again):
     assert (Conversion(body(**edit)).content_hash != Conversion(body()).content_hash) == converts_again
+
+
+def test_a_late_list_does_not_bring_back_what_was_deleted():
+    view = View(lambda *_: None)
+    view.deleted.append("team-gone")
+    for name in ("gone", "kept"):
+        view.put(CONVERSIONS, body(name))
+    assert list(view.conversions) == [("team", "kept")]
 
 
 def test_status_of_a_later_release_opens():

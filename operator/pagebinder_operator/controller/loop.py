@@ -71,6 +71,7 @@ class Loop:
         if not deleted:
             self.context.view.put(kind, body)
         elif kind in (CONVERSIONS, SCHEDULES):
+            self.context.view.deleted.append(metadata["uid"])
             self.context.view.drop(kind, (metadata["namespace"], metadata["name"]), metadata["uid"])
         elif attempt := Attempt.of(body):
             self.context.view.drop(kind, (metadata["namespace"], attempt.conversion), metadata["uid"])

@@ -1,5 +1,6 @@
 """The little that the operator remembers of each conversion, Job and pod. Documents are not kept."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -10,6 +11,9 @@ from pagebinder_operator.kube import CONVERSIONS, JOBS, PODS, SCHEDULES, Kind
 from pagebinder_operator.resource import RUNNING, Conversion, Json
 
 Key = tuple[str, str]
+
+# Far more than are deleted while one page of a list is on its way.
+REMEMBERED_DELETIONS = 1000
 
 
 @dataclass(frozen=True)
@@ -89,11 +93,15 @@ class View:
         self.children: dict[Kind, dict[Key, dict[str, Child]]] = {JOBS: {}, PODS: {}}
         # The UIDs of the Jobs that this process has given their Secret.
         self.equipped: set[str] = set()
+        self.deleted: deque[str] = deque(maxlen=REMEMBERED_DELETIONS)
 
     def put(self, kind: Kind, body: Json) -> None:
         """Takes news from watches and from our own calls alike, in any order."""
         metadata = body["metadata"]
         if kind == CONVERSIONS:
+            # A list may be older than a deletion, and nothing would look at a finished conversion again.
+            if metadata["uid"] in self.deleted:
+                return
             summary = Summary.of(Conversion(body))
             known = self.conversions.get(summary.key)
             if known is None or known.version <= summary.version:
