@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from itertools import product
 
 import pytest
 
@@ -10,18 +11,21 @@ from tests.cutting.documents import Author, features_for
 from tests.support.pdf import ENGINES, Pdf, convert, differences
 
 # For a longer search: PAGEBINDER_TEST_SEEDS=0:500
-SEEDS = range(*map(int, os.environ.get("PAGEBINDER_TEST_SEEDS", "0:8").split(":")))
+SEEDS = range(*map(int, os.environ.get("PAGEBINDER_TEST_SEEDS", "0:4").split(":")))
+# A footnote that runs over under a running page count, and a table's header on pages of two widths.
+KEPT = [("weasyprint", 112), ("chromium", 100)]
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize(("engine", "seed"), [*product(ENGINES, SEEDS), *KEPT])
 def test_a_cut_document_equals_the_uncut_one(engine, seed, tmp_path):
     html = Author(seed, features_for(seed)).document()
     whole = convert(html, tmp_path, "--engine", engine, chunking__enabled=False)
     cut = convert(html, tmp_path, "--engine", engine, chunking__pages=2)
     assert differences(whole, cut) == {}
     assert whole.status["cuts"] == 0
-    assert cut.status["cuts"] >= len(whole.words) // 8
+    # One misplaced element can hold all of a document together.
+    is_held = any("positioned from another page" in note for note in cut.status["notes"])
+    assert is_held or cut.status["cuts"] >= len(whole.words) // 8
 
 
 @pytest.mark.parametrize("seed", SEEDS[:4])

@@ -86,6 +86,15 @@ def has_mixed_widths(sheets: list[Sheet], medium: Medium) -> bool:
     return len({round(measure(sheets, medium, selector).area[0], 2) for selector in selectors}) > 1
 
 
+def has_uneven_sides(sheets: list[Sheet], medium: Medium) -> bool:
+    """Whether left and right pages differ in width."""
+    names = {rule.selector.partition(":")[0] for rule in page_rules.applying(sheets, medium)}
+    widths = (
+        [measure(sheets, medium, name + side).area[0] for side in (":left", ":right")] for name in names
+    )
+    return any(abs(left - right) > 0.01 for left, right in widths)
+
+
 def printable_size(
     tree: LexborHTMLParser, base_url: str, assets: Assets, spec: ConversionSpec
 ) -> tuple[int, int]:

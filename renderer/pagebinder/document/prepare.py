@@ -42,6 +42,10 @@ class Document:
     def has_mixed_widths(self) -> bool:
         return geometry.has_mixed_widths(self.sheets, self.medium)
 
+    @cached_property
+    def has_uneven_sides(self) -> bool:
+        return geometry.has_uneven_sides(self.sheets, self.medium)
+
 
 def prepare(bundle: Bundle, spec: ConversionSpec, today: date) -> Document:
     tree = bundle.tree

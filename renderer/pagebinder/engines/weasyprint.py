@@ -13,7 +13,7 @@ from typing import Any
 from weasyprint import HTML
 from weasyprint.urls import URLFetcher, URLFetcherResponse
 
-from pagebinder.engines import weasyprint_caches, weasyprint_internals
+from pagebinder.engines import weasyprint_caches, weasyprint_internals, weasyprint_remaking
 from pagebinder.engines.base import Layout, Notice, Options, glyph_missing, unreadable_image
 from pagebinder.errors import ConversionError, Reason
 from pagebinder.processes import end_with_parent, killed
@@ -24,6 +24,7 @@ from pagebinder.source.assets import Asset, Assets
 class WeasyPrint:
     def __init__(self) -> None:
         weasyprint_caches.install()
+        weasyprint_remaking.install()
 
     def lay_out(self, html: str, options: Options, assets: Assets, scale: float = 1) -> "WeasyPrintDraft":
         return WeasyPrintDraft(html, options, assets)

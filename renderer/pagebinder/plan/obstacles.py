@@ -23,6 +23,9 @@ def obstacle(node: LexborNode, document: Document) -> str:
     if node.tag == "table":
         if reason := _irregular_table(node, cascade):
             return reason
+        # Chromium repeats a header as it was laid out on the table's first page.
+        if cascade.engine == "Chromium" and document.has_uneven_sides and node.css_first("thead, tfoot"):
+            return "repeats its header, and left and right pages differ in width"
     elif node.tag in _OPAQUE_TAGS or _is_shadow_host(node):
         return "is laid out as one piece"
     elif (display := cascade.display(node)) not in _FLOWING:
