@@ -9,12 +9,13 @@ from pagebinder_operator import names
 from pagebinder_operator.controller import conditions, metrics
 from pagebinder_operator.controller.context import Context
 from pagebinder_operator.controller.webhook import DELIVERED
-from pagebinder_operator.kube import CONVERSIONS, EVENTS, ApiError
+from pagebinder_operator.kube import CONVERSIONS, EVENTS, ApiError, Kind
 from pagebinder_operator.resource import (
     UPLOAD_AWAITED,
     Condition,
     Conversion,
     ConversionStatus,
+    Json,
     Resource,
     stamp,
 )
@@ -28,7 +29,7 @@ async def write(context: Context, conversion: Conversion) -> None:
     status = conversion.status
     before = ConversionStatus.model_validate(conversion.body["status"])
     if status != before:
-        await _replace_status(context, conversion)
+        await replace_status(context, CONVERSIONS, conversion, status.as_json())
     context.view.put(CONVERSIONS, conversion.body)
 
     ready, was = conditions.ready(status), conditions.ready(before)
@@ -41,18 +42,19 @@ async def write(context: Context, conversion: Conversion) -> None:
         await event(context, conversion, call.reason, call.message, normal=call.reason == DELIVERED)
 
 
-async def _replace_status(context: Context, conversion: Conversion) -> None:
-    """Gives way to another writer of the status, but not to an edit: a PDF may just have been published."""
-    read = conversion.body
+async def replace_status(context: Context, kind: Kind, resource: Resource, status: Json) -> None:
+    """Gives way to another writer of the status, but not to an edit: it may tell of a PDF that has just been
+    published, or of a tick that has just got its run."""
+    read = resource.body
     try:
-        conversion.body = await context.kube.put_status(CONVERSIONS, read, conversion.status.as_json())
+        resource.body = await context.kube.put_status(kind, read, status)
     except ApiError as error:
         if error.status != HTTPStatus.CONFLICT:
             raise
-        fresh = await context.kube.get(CONVERSIONS, conversion.namespace, conversion.name)
-        if not fresh or (fresh["metadata"]["uid"], fresh["status"]) != (conversion.uid, read["status"]):
+        fresh = await context.kube.get(kind, *resource.key)
+        if not fresh or (fresh["metadata"]["uid"], fresh["status"]) != (resource.uid, read["status"]):
             raise
-        conversion.body = await context.kube.put_status(CONVERSIONS, fresh, conversion.status.as_json())
+        resource.body = await context.kube.put_status(kind, fresh, status)
 
 
 async def _announce(context: Context, conversion: Conversion, ready: Condition) -> None:

@@ -44,7 +44,8 @@ async def reconcile_schedule(context: Context, key: Key) -> datetime | None:
     was = conditions.ready(status)
     status.conditions = conditions.for_kstatus(status, true, why, now)
     if status != ScheduleStatus.model_validate(body["status"]):
-        await context.kube.put_status(SCHEDULES, body, status.model_dump(mode="json", exclude_none=True))
+        written = status.model_dump(mode="json", exclude_none=True)
+        await reporting.replace_status(context, SCHEDULES, schedule, written)
     if true != "Ready" and (not was or was.reason != why.reason):
         await reporting.event(context, schedule, why.reason, why.message, normal=False)
     # Only now: until the status holds a tick, its run is all that says it was made.
