@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from uuid import uuid4
 
 from typer import BadParameter
 
 from pagebinder.cli.options import Options
+from pagebinder.cli.output import check_output, replacing, report
 from pagebinder.cli.progress import progress
 from pagebinder.cli.request import build_request
 from pagebinder.errors import ConversionError, Reason
@@ -29,15 +29,14 @@ def run(options: Options, workers: Workers) -> int:
         settings = Settings.from_environment().allowing(options.allow_network)
     except ValueError as error:
         raise BadParameter(str(error)) from None
-    if not options.output.parent.is_dir():
-        raise BadParameter(f"--output: the folder {options.output.parent} does not exist")
-    if options.output.resolve() == Path(options.source).resolve():
-        raise BadParameter("--output would overwrite INPUT")
+    check_output(options.output, options.source)
     # So that scratch files are removed.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
     with TemporaryDirectory(prefix="pagebinder-", ignore_cleanup_errors=True) as scratch:
         status = _convert(options, settings, workers, Path(scratch))
-    _report(status, options)
+    report(status, options.output)
+    if options.as_json:
+        print(status.model_dump_json(exclude_none=True, indent=2))
     return int(status.error is not None)
 
 
@@ -79,31 +78,5 @@ def _deadline(timeout: str) -> Iterator[None]:
 
 
 def _publish(pdf: Path, output: Path) -> None:
-    """In one step, so that a failure leaves an existing file as it was."""
-    if output.exists() and not output.is_file():
-        output.write_bytes(pdf.read_bytes())
-        return
-    output = output.resolve()
-    draft = output.with_name(f".{uuid4().hex}.pdf")
-    try:
-        shutil.copyfile(pdf, draft)
-        if output.exists():
-            shutil.copymode(output, draft)
-        draft.replace(output)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def _report(status: Status, options: Options) -> None:
-    lines = [f"warning: {warning.reason}: {warning.message}" for warning in status.warnings]
-    if more := status.warning_count - len(status.warnings):
-        lines.append(f"warning: and {more} more")
-    lines += [f"note: {note}" for note in status.notes]
-    if status.error:
-        lines.append(f"error: {status.error.reason}: {status.error.message}")
-    elif result := status.result:
-        pages = f"{result.pages:,} page{'s' * (result.pages != 1)}"
-        lines.append(f"{options.output}: {pages}, {result.bytes / 1e6:.2f} MB, made with {status.engine}")
-    print(*lines, sep="\n", file=sys.stderr)
-    if options.as_json:
-        print(status.model_dump_json(exclude_none=True, indent=2))
+    with replacing(output) as draft, pdf.open("rb") as source, draft.open("wb") as target:
+        shutil.copyfileobj(source, target)
