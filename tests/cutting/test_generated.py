@@ -11,7 +11,7 @@ from tests.cutting.documents import Author, features_for
 from tests.support.pdf import ENGINES, Pdf, convert, differences
 
 # For a longer search: PAGEBINDER_TEST_SEEDS=0:500
-SEEDS = range(*map(int, os.environ.get("PAGEBINDER_TEST_SEEDS", "0:4").split(":")))
+SEEDS = range(*map(int, os.environ.get("PAGEBINDER_TEST_SEEDS", "0:8").split(":")))
 # A footnote that runs over under a running page count, and a table's header on pages of two widths.
 KEPT = [("weasyprint", 112), ("chromium", 100)]
 
