@@ -30,13 +30,13 @@ def run_stage(stage: str, folder: Path, name: str, previous: str, *rest: str) ->
     out = folder / name
     out.mkdir()
     if stage == "render":
-        from pagebinder.render import render
+        from pagebinder.render.stage import render
 
         render(name, plan=folder / "plan", ordered_by=folder / previous, out=out, cores=1)
         return
-    from pagebinder import stages
-    from pagebinder.spec import ConversionSpec
-    from pagebinder.steps import Request
+    from pagebinder.contract.spec import ConversionSpec
+    from pagebinder.contract.steps import Request
+    from pagebinder.driver import stages
 
     if stage == "plan":
         spec = ConversionSpec.model_validate({"source": {"html": ""}, "engine": rest[0]})
@@ -50,7 +50,7 @@ def run_stage(stage: str, folder: Path, name: str, previous: str, *rest: str) ->
 
 
 def convert(folder: Path, engine: str) -> tuple[int, dict[str, list[Measurement]]]:
-    from pagebinder.steps import Outcome
+    from pagebinder.contract.steps import Outcome
 
     runs: dict[str, list[Measurement]] = defaultdict(list)
 

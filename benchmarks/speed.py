@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks import documents
 from benchmarks.measure import Measurement, measure
-from pagebinder.browser import find_browser
+from pagebinder.engines.chromium.browser import find_browser
 
 BIN = Path(sys.executable).parent
 WEASYPRINT, CHROMIUM = "WeasyPrint", "Chromium"

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from kubernetes.aio.client import ApiClient
 
-from pagebinder.settings import Settings
+from pagebinder.contract.settings import Settings
 from pagebinder_operator import logs
 from pagebinder_operator.config import Config
 from pagebinder_operator.controller.lease import Lease

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Self, get_origin
 from kubernetes.utils.quantity import parse_quantity
 from pydantic import BaseModel, BeforeValidator, Field, PositiveFloat, PositiveInt, ValidationError
 
+from pagebinder.contract.validation import describe_faults
 from pagebinder_operator.resource import Json
 
 Endpoint = Annotated[str, Field(pattern=r"^https?://[^/?#@\s]+/?$")]
@@ -39,8 +40,8 @@ class SharedConfig(BaseModel):
         try:
             return cls.model_validate(values)
         except ValidationError as error:
-            faults = (f"{_variable(str(fault['loc'][0]))}: {fault['msg']}" for fault in error.errors())
-            raise ValueError("; ".join(faults)) from None
+            faults = describe_faults(error, lambda path: _variable(path.partition(".")[0]))
+            raise ValueError(faults) from None
 
     @property
     def scopes(self) -> list[str | None]:

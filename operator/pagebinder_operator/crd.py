@@ -7,9 +7,9 @@ from typing import Any
 import yaml
 from pydantic import BaseModel
 
-from pagebinder.spec import ConversionSpec
-from pagebinder.spec.location import FORM_RULE, KEY_PATTERN, KEY_RULE
-from pagebinder.spec.pdf import ATTACHMENTS_RULE, ENCRYPTION_RULE, TAGS_RULE
+from pagebinder.contract.spec import ConversionSpec
+from pagebinder.contract.spec.location import FORM_RULE, KEY_PATTERN, KEY_RULE
+from pagebinder.contract.spec.pdf import ATTACHMENTS_RULE, ENCRYPTION_RULE, TAGS_RULE
 from pagebinder_operator import names
 from pagebinder_operator.resource import ConversionStatus, Json
 from pagebinder_operator.schedule import ScheduleSpec, ScheduleStatus

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from pagebinder.errors import Reason
+from pagebinder.contract.errors import Reason
 
 
 class Refusal(StrEnum):

@@ -8,9 +8,9 @@ from io import BufferedReader, BytesIO
 
 import aiohttp
 
-from pagebinder.spec import ConversionSpec
-from pagebinder.spec.source import Upload
-from pagebinder.status import Result
+from pagebinder.contract.spec import ConversionSpec
+from pagebinder.contract.spec.source import Upload
+from pagebinder.contract.status import Result
 from pagebinder_operator.problems import ProblemError, Refusal
 from pagebinder_operator.resource import Conversion, Json, as_json
 

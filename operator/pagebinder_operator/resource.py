@@ -7,12 +7,13 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import ConfigDict, Field, ValidationError
 
-from pagebinder.errors import ConversionError, Reason
-from pagebinder.spec import ConversionSpec
-from pagebinder.spec.base import Model, seconds
-from pagebinder.spec.lifecycle import Notify, Output
-from pagebinder.spec.location import Location
-from pagebinder.status import Status
+from pagebinder.contract.errors import ConversionError, Reason
+from pagebinder.contract.spec import ConversionSpec
+from pagebinder.contract.spec.base import Model, seconds
+from pagebinder.contract.spec.lifecycle import Notify, Output
+from pagebinder.contract.spec.location import Location
+from pagebinder.contract.status import Status
+from pagebinder.contract.validation import describe_faults
 from pagebinder_operator import names
 
 Json = dict[str, Any]
@@ -32,10 +33,8 @@ def validated(model: type[M], spec: object) -> M:
     try:
         return model.model_validate(spec)
     except ValidationError as error:
-        faults = (
-            f"{'.'.join(map(str, ('spec', *fault['loc'])))}: {fault['msg']}" for fault in error.errors()[:20]
-        )
-        raise ConversionError(Reason.INVALID_SPEC, "; ".join(faults)) from None
+        faults = describe_faults(error, lambda path: f"spec.{path}".removesuffix("."))
+        raise ConversionError(Reason.INVALID_SPEC, faults) from None
 
 
 def as_json(spec: Model) -> Json:

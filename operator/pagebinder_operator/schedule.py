@@ -6,8 +6,8 @@ from typing import Literal
 
 from pydantic import ConfigDict, Field
 
-from pagebinder.spec import ConversionSpec
-from pagebinder.spec.base import Model
+from pagebinder.contract.spec import ConversionSpec
+from pagebinder.contract.spec.base import Model
 from pagebinder_operator import names
 from pagebinder_operator.resource import Condition, Conversion, Json, Resource, as_json, stamp, validated
 from pagebinder_operator.ticks import Ticks

@@ -9,7 +9,7 @@ from importlib.metadata import version
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from pagebinder.errors import ConversionError
+from pagebinder.contract.errors import ConversionError
 from pagebinder_operator.kube import ApiError
 from pagebinder_operator.problems import ProblemError, Refusal
 

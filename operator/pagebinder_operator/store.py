@@ -17,10 +17,11 @@ from minio.credentials.providers import IamAwsProvider, Provider, StaticProvider
 from minio.deleteobjects import DeleteObject
 from minio.error import MinioException, S3Error
 
-from pagebinder.errors import ConversionError, Reason
-from pagebinder.settings import Settings
+from pagebinder.contract.errors import ConversionError, Reason
+from pagebinder.contract.settings import Settings
+from pagebinder.network.client import tls_context
 from pagebinder_operator.config import Config
-from pagebinder_operator.transfer import BLOCK, MissingObjectError, direct_client, exchange, tls_context
+from pagebinder_operator.transfer import BLOCK, MissingObjectError, direct_client, exchange
 
 KEY_NAMES = ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY")
 DEFAULT_REGION = "us-east-1"

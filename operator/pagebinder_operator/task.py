@@ -5,10 +5,10 @@ from typing import Literal
 
 from pydantic import ConfigDict, Field
 
-from pagebinder.errors import Reason
-from pagebinder.spec import ConversionSpec
-from pagebinder.spec.base import Model
-from pagebinder.steps import Secret
+from pagebinder.contract.errors import Reason
+from pagebinder.contract.spec import ConversionSpec
+from pagebinder.contract.spec.base import Model
+from pagebinder.contract.steps import Secret
 
 Stage = Literal["plan", "render", "merge"]
 

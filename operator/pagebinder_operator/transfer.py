@@ -8,9 +8,9 @@ from xml.etree import ElementTree
 
 import httpx
 
-from pagebinder.errors import ConversionError, Reason
-from pagebinder.network.client import TIMEOUT
-from pagebinder.settings import Limit, Settings
+from pagebinder.contract.errors import ConversionError, Reason
+from pagebinder.contract.settings import Limit, Settings
+from pagebinder.network.client import TIMEOUT, tls_context
 
 BLOCK = 1024 * 1024
 
@@ -26,13 +26,6 @@ class MissingObjectError(RefusalError):
 def largest_source(settings: Settings) -> Limit:
     """It may be a zip with its assets. `plan` holds the document itself to its own limit."""
     return max(settings.limits.asset_bytes, settings.limits.source_bytes, key=lambda limit: limit.value)
-
-
-def tls_context(settings: Settings) -> ssl.SSLContext:
-    context = httpx.create_ssl_context()
-    if settings.ca_bundle:
-        context.load_verify_locations(cadata=settings.ca_bundle)
-    return context
 
 
 def direct_client(settings: Settings, endpoint: str) -> httpx.Client:

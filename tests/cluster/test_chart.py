@@ -6,7 +6,7 @@ import re
 import pytest
 import yaml
 
-from pagebinder.settings import Settings
+from pagebinder.contract.settings import Settings
 from pagebinder_operator.config import ApiConfig, Config
 from tests.cluster.machine import ROOT
 

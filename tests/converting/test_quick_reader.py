@@ -1,7 +1,7 @@
 import pytest
 from pypdf import PdfReader
 
-from pagebinder.engines.quick_reader import QuickReader
+from pagebinder.pdf.quick_reader import QuickReader
 
 OBJECTS = [
     b"<</Type/Catalog/Pages 2 0 R>>",

@@ -107,5 +107,5 @@ def test_links_in_the_margins_survive_cuts(tmp_path):
 def test_one_window_imports_no_font_library(tmp_path):
     flags = ("-o", tmp_path / "out.pdf", "--engine", "chromium")
     done = run_command("convert", "-", *flags, input=b"<p>Text", env={"PYTHONPROFILEIMPORTTIME": "1"})
-    assert b"pagebinder.assemble.bind" in done.stderr
+    assert b"pagebinder.merge.bind" in done.stderr
     assert b"fontTools.ttLib.ttFont" not in done.stderr

@@ -5,7 +5,7 @@ from PIL import Image
 from pydantic import ValidationError
 from pypdf import PdfWriter
 
-from pagebinder.spec.pdf import Pdf
+from pagebinder.contract.spec.pdf import Pdf
 from tests.finishing.documents import page
 from tests.support.pdf import ENGINES, convert
 

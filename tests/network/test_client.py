@@ -5,12 +5,12 @@ from dataclasses import replace
 import httpx
 import pytest
 
-from pagebinder.errors import ConversionError
+from pagebinder.contract.errors import ConversionError
+from pagebinder.contract.network_policy import Rule
+from pagebinder.contract.settings import Settings
 from pagebinder.network.client import guarded_client
 from pagebinder.network.dialer import Dialer
-from pagebinder.network.policy import Rule
 from pagebinder.network.proxy import guard_proxy
-from pagebinder.settings import Settings
 from tests.support.server import Reply, Server
 
 LOOPBACK = Settings().allowing(["127.0.0.1"])

@@ -2,9 +2,9 @@
 
 import pytest
 
-from pagebinder.errors import ConversionError
-from pagebinder.network.policy import Policy, Rule
-from pagebinder.settings import Settings
+from pagebinder.contract.errors import ConversionError
+from pagebinder.contract.network_policy import Policy, Rule
+from pagebinder.contract.settings import Settings
 
 PUBLIC = "93.184.216.34"
 

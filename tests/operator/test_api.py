@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 from openapi_spec_validator import validate
 
-from pagebinder.errors import Reason
-from pagebinder.settings import Settings
+from pagebinder.contract.errors import Reason
+from pagebinder.contract.settings import Settings
 from pagebinder_operator.api import openapi
 from pagebinder_operator.api.backlog import Backlog
 from pagebinder_operator.api.endpoints import Endpoints

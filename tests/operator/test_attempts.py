@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from pagebinder.errors import ConversionError, Reason
-from pagebinder.spec.lifecycle import Resources
+from pagebinder.contract.errors import ConversionError, Reason
+from pagebinder.contract.spec.lifecycle import Resources
 from pagebinder_operator.controller.attempts import End, pod_verdict, retry
 from pagebinder_operator.controller.sizing import Size
 from pagebinder_operator.task import Failure

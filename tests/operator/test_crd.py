@@ -4,9 +4,9 @@ import pytest
 import yaml
 from pydantic import ValidationError
 
-from pagebinder.errors import Reason
-from pagebinder.spec import ConversionSpec
-from pagebinder.spec.location import Location
+from pagebinder.contract.errors import Reason
+from pagebinder.contract.spec import ConversionSpec
+from pagebinder.contract.spec.location import Location
 from pagebinder_operator import crd
 from pagebinder_operator.schedule import ScheduleSpec
 

@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from pagebinder.errors import ConversionError
+from pagebinder.contract.errors import ConversionError
 from pagebinder_operator.controller.schedules import surplus
 from pagebinder_operator.controller.view import Summary
 from pagebinder_operator.resource import Conversion, stamp

@@ -6,9 +6,9 @@ from datetime import date
 import pytest
 from typer import BadParameter
 
+from pagebinder.contract.spec import ConversionSpec
+from pagebinder.contract.steps import Request
 from pagebinder.source.gather import gather
-from pagebinder.spec import ConversionSpec
-from pagebinder.steps import Request
 from pagebinder_operator.plugin.actions import pack
 from tests.source.helpers import reaching
 from tests.support.server import Server

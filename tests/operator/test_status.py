@@ -5,7 +5,7 @@ import pytest
 import yaml
 from lupa.lua51 import LuaRuntime
 
-from pagebinder.status import Problem
+from pagebinder.contract.errors import Problem
 from pagebinder_operator.controller import conditions
 from pagebinder_operator.controller.view import View
 from pagebinder_operator.kube import CONVERSIONS

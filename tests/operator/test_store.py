@@ -6,9 +6,9 @@ from urllib.parse import parse_qs, urlsplit
 import httpx
 import pytest
 
-from pagebinder.errors import ConversionError
-from pagebinder.settings import Settings
-from pagebinder.status import Result
+from pagebinder.contract.errors import ConversionError
+from pagebinder.contract.settings import Settings
+from pagebinder.contract.status import Result
 from pagebinder_operator.controller.outputs import verified
 from pagebinder_operator.store import Store
 from pagebinder_operator.transfer import exchange

@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from pagebinder.errors import ConversionError
+from pagebinder.contract.errors import ConversionError
 from pagebinder_operator.controller import webhook
 from pagebinder_operator.resource import Conversion
 from tests.operator.builders import TIME, body

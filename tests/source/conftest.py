@@ -3,11 +3,11 @@ from datetime import date
 
 import pytest
 
-from pagebinder.errors import ConversionError
+from pagebinder.contract.errors import ConversionError
+from pagebinder.contract.spec import ConversionSpec
+from pagebinder.contract.steps import Request
 from pagebinder.source import fetch
 from pagebinder.source.gather import gather
-from pagebinder.spec import ConversionSpec
-from pagebinder.steps import Request
 from tests.source.helpers import reaching
 from tests.support.server import Server
 

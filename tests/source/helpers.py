@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from PIL import Image
 
-from pagebinder.network.policy import Policy, Rule
-from pagebinder.settings import Limits, Settings
+from pagebinder.contract.network_policy import Policy, Rule
+from pagebinder.contract.settings import Limits, Settings
 
 RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
 

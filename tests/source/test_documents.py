@@ -6,8 +6,8 @@ import zipfile
 
 import pytest
 
+from pagebinder.network.urls import LOCAL_ORIGIN
 from pagebinder.source import markup
-from pagebinder.source.urls import LOCAL_ORIGIN
 from tests.source.helpers import GREEN, png, reaching, stored, text, zipped
 
 CZECH = "Příliš žluťoučký kůň úpěl ďábelské ódy"

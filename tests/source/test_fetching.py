@@ -7,9 +7,9 @@ import tracemalloc
 
 import pytest
 
-from pagebinder.settings import Settings
-from pagebinder.source.urls import LOCAL_ORIGIN
-from pagebinder.steps import Secret
+from pagebinder.contract.settings import Settings
+from pagebinder.contract.steps import Secret
+from pagebinder.network.urls import LOCAL_ORIGIN
 from tests.source.helpers import png, reaching, stored, text, zipped
 from tests.support.server import Reply, in_turn, redirect
 

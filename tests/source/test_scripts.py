@@ -6,7 +6,7 @@ import time
 import pytest
 from PIL import Image
 
-from pagebinder.steps import Secret
+from pagebinder.contract.steps import Secret
 from tests.source.helpers import png, reaching, stored, text
 from tests.support.server import Reply, redirect
 

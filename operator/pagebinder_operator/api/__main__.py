@@ -6,7 +6,7 @@ import sys
 import aiohttp
 from kubernetes.aio.client import ApiClient
 
-from pagebinder.settings import Settings
+from pagebinder.contract.settings import Settings
 from pagebinder_operator import logs, serving
 from pagebinder_operator.api.backlog import Backlog
 from pagebinder_operator.api.endpoints import Endpoints

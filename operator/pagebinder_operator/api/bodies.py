@@ -9,9 +9,9 @@ from io import BytesIO
 import msgspec
 from aiohttp import web
 
-from pagebinder.errors import Reason
-from pagebinder.settings import Limit
-from pagebinder.spec import ConversionSpec
+from pagebinder.contract.errors import Reason
+from pagebinder.contract.settings import Limit
+from pagebinder.contract.spec import ConversionSpec
 from pagebinder_operator.problems import ProblemError, Refusal
 from pagebinder_operator.relay_client import BLOCK, with_upload
 from pagebinder_operator.resource import validated

@@ -13,9 +13,9 @@ from functools import partial
 import aiohttp
 from aiohttp import web
 
-from pagebinder.settings import Settings
-from pagebinder.spec import ConversionSpec
-from pagebinder.spec.base import seconds
+from pagebinder.contract.settings import Settings
+from pagebinder.contract.spec import ConversionSpec
+from pagebinder.contract.spec.base import seconds
 from pagebinder_operator import names, serving
 from pagebinder_operator.access import Caller
 from pagebinder_operator.api import openapi

@@ -5,7 +5,7 @@ from importlib.metadata import version
 
 from pydantic.json_schema import models_json_schema
 
-from pagebinder.spec import ConversionSpec
+from pagebinder.contract.spec import ConversionSpec
 from pagebinder_operator.problems import REASONS_BY_CODE
 from pagebinder_operator.resource import OWN_RECORDS, ConversionStatus, Json
 from pagebinder_operator.serving import PROBLEM_TYPE

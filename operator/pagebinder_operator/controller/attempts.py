@@ -7,9 +7,8 @@ from typing import Self
 
 from pydantic import ConfigDict, Field, ValidationError
 
-from pagebinder.errors import ConversionError, Reason
-from pagebinder.spec.base import Model
-from pagebinder.status import Problem
+from pagebinder.contract.errors import ConversionError, Problem, Reason
+from pagebinder.contract.spec.base import Model
 from pagebinder_operator import names
 from pagebinder_operator.controller.sizing import Size
 from pagebinder_operator.resource import Json

@@ -4,8 +4,8 @@ import asyncio
 import logging
 from datetime import UTC, datetime, timedelta
 
-from pagebinder.errors import ConversionError, Reason
-from pagebinder.spec.location import Location
+from pagebinder.contract.errors import ConversionError, Reason
+from pagebinder.contract.spec.location import Location
 from pagebinder_operator import names, task
 from pagebinder_operator.controller import reporting
 from pagebinder_operator.controller.context import Context

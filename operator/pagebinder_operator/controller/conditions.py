@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
-from pagebinder.status import Problem
+from pagebinder.contract.errors import Problem
 from pagebinder_operator.controller.webhook import DELIVERED
 from pagebinder_operator.resource import Condition, ConversionStatus, stamp
 from pagebinder_operator.schedule import ScheduleStatus

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pagebinder.settings import Settings
+from pagebinder.contract.settings import Settings
 from pagebinder_operator.config import Config
 from pagebinder_operator.controller.scratch import Scratch
 from pagebinder_operator.controller.turns import Turns

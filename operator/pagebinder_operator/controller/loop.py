@@ -8,8 +8,8 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import TypeVar
 
-from pagebinder.errors import ConversionError
-from pagebinder.settings import Settings
+from pagebinder.contract.errors import ConversionError
+from pagebinder.contract.settings import Settings
 from pagebinder_operator import logs
 from pagebinder_operator.config import Config
 from pagebinder_operator.controller import metrics

@@ -5,7 +5,7 @@ from typing import get_args
 
 from prometheus_client import Counter, Gauge, Histogram
 
-from pagebinder.status import Phase
+from pagebinder.contract.status import Phase
 from pagebinder_operator.controller.turns import Turns
 from pagebinder_operator.controller.view import View
 

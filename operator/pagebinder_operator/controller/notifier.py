@@ -13,13 +13,14 @@ from weakref import WeakValueDictionary
 
 import httpx
 
-from pagebinder.errors import ConversionError, Reason
+from pagebinder.contract.errors import ConversionError, Reason
+from pagebinder.contract.spec.lifecycle import Notify
 from pagebinder.network.client import guarded_client
-from pagebinder.spec.lifecycle import Notify
+from pagebinder.network.urls import origin
 from pagebinder_operator.controller import webhook
 from pagebinder_operator.controller.context import Context
 from pagebinder_operator.controller.outputs import Outputs
-from pagebinder_operator.controller.references import References, origin
+from pagebinder_operator.controller.references import References
 from pagebinder_operator.controller.view import Key
 from pagebinder_operator.controller.webhook import Answer
 from pagebinder_operator.kube import ApiError

@@ -6,10 +6,10 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from weakref import WeakValueDictionary
 
-from pagebinder.errors import ConversionError, Reason
-from pagebinder.spec.location import Location
-from pagebinder.spec.source import Upload
-from pagebinder.status import Result
+from pagebinder.contract.errors import ConversionError, Reason
+from pagebinder.contract.spec.location import Location
+from pagebinder.contract.spec.source import Upload
+from pagebinder.contract.status import Result
 from pagebinder_operator import names
 from pagebinder_operator.controller.context import Context
 from pagebinder_operator.controller.references import References

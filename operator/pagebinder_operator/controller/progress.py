@@ -4,9 +4,9 @@ import asyncio
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from pagebinder.errors import ConversionError, Reason
-from pagebinder.status import ChunkCounts, Problem, Result
-from pagebinder.steps import MAX_ROUNDS, Outcome
+from pagebinder.contract.errors import ConversionError, Problem, Reason
+from pagebinder.contract.status import ChunkCounts, Result
+from pagebinder.contract.steps import MAX_ROUNDS, Outcome
 from pagebinder_operator import task
 from pagebinder_operator.controller import reporting
 from pagebinder_operator.controller.launch import Launcher

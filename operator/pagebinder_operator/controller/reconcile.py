@@ -5,9 +5,8 @@ import logging
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
-from pagebinder.errors import ConversionError, Reason
-from pagebinder.spec.base import seconds
-from pagebinder.status import Problem
+from pagebinder.contract.errors import ConversionError, Problem, Reason
+from pagebinder.contract.spec.base import seconds
 from pagebinder_operator import names
 from pagebinder_operator.controller import cleanup, conditions, reporting
 from pagebinder_operator.controller.context import Context
@@ -128,7 +127,7 @@ async def _work(context: Context, conversion: Conversion, progress: Progress) ->
         if not error.transient:
             _fail(status, error.reason, error.message)
             return
-        _wait(conversion, progress, Problem.of(error.reason, error.message))
+        _wait(conversion, progress, Problem(error.reason, error.message))
     except ApiError as error:
         if not error.is_rejection:
             raise
@@ -211,5 +210,5 @@ def _time_out(conversion: Conversion, progress: Progress) -> None:
 
 
 def _fail(status: ConversionStatus, reason: Reason, message: str) -> None:
-    status.phase, status.error = "Failed", Problem.of(reason, message)
+    status.phase, status.error = "Failed", Problem(reason, message)
     status.completion_time = stamp(datetime.now(UTC))

@@ -8,12 +8,13 @@ from datetime import UTC, datetime
 
 import httpx
 
-from pagebinder.errors import ConversionError, Reason
+from pagebinder.contract.errors import ConversionError, Reason
+from pagebinder.contract.spec.base import ObjectName
+from pagebinder.contract.spec.location import Location
+from pagebinder.contract.spec.source import Upload
+from pagebinder.contract.steps import Secret
 from pagebinder.network.client import guarded_client
-from pagebinder.spec.base import Reference
-from pagebinder.spec.location import Location
-from pagebinder.spec.source import Upload
-from pagebinder.steps import Secret
+from pagebinder.network.urls import origin
 from pagebinder_operator import names
 from pagebinder_operator.controller.context import Context
 from pagebinder_operator.kube import CONFIG_MAPS, SECRETS, Kind
@@ -95,7 +96,7 @@ class References:
                 raise ConversionError(Reason.INVALID_SPEC, f"{field}: {error}") from None
             yield bucket, location.key
 
-    async def secret(self, reference: Reference, field: str, url: str | None) -> Secret:
+    async def secret(self, reference: ObjectName, field: str, url: str | None) -> Secret:
         """`url` is where it is going."""
         body = await self._get(SECRETS, "Secret", reference, field)
         metadata = body["metadata"]
@@ -112,17 +113,9 @@ class References:
         message = f"the Secret {reference.name} of {field} {fault}"
         raise ConversionError(Reason.SECRET_NOT_ALLOWED, message, bool(run and run.waiting_since and is_new))
 
-    async def _get(self, kind: Kind, noun: str, reference: Reference, field: str) -> Json:
+    async def _get(self, kind: Kind, noun: str, reference: ObjectName, field: str) -> Json:
         namespace = self._conversion.namespace
         if body := await self._context.kube.get(kind, namespace, reference.name):
             return body
         message = f"the {noun} {reference.name} of {field} does not exist in the namespace {namespace}"
         raise ConversionError(Reason.REFERENCE_NOT_FOUND, message, transient=True)
-
-
-def origin(text: str) -> str | None:
-    try:
-        url = httpx.URL(text.strip())
-    except httpx.InvalidURL:
-        return None
-    return f"{url.scheme}://{url.netloc.decode()}" if url.host else None

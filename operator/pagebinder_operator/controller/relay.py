@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from aiohttp import web
 
-from pagebinder.status import Result
+from pagebinder.contract.status import Result
 from pagebinder_operator import serving
 from pagebinder_operator.access import PASS_HEADER, Caller, pass_annotation
 from pagebinder_operator.controller.context import Context

@@ -2,8 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
-from pagebinder.errors import ConversionError
-from pagebinder.status import Problem
+from pagebinder.contract.errors import ConversionError, Problem
 from pagebinder_operator.controller import conditions, reporting
 from pagebinder_operator.controller.context import Context
 from pagebinder_operator.controller.view import Key, Summary
@@ -30,7 +29,7 @@ async def reconcile_schedule(context: Context, key: Key) -> datetime | None:
         true, why = "Ready", _summary(schedule)
     except ConversionError as error:
         wake = status.next_schedule_time = None
-        true, why = "Stalled", Problem.of(error.reason, error.message)
+        true, why = "Stalled", Problem(error.reason, error.message)
     except ApiError as error:
         if not error.is_rejection:
             raise

@@ -14,8 +14,8 @@ from collections.abc import Container
 
 from pydantic import ValidationError
 
-from pagebinder.errors import ConversionError, Reason
-from pagebinder.steps import Outcome
+from pagebinder.contract.errors import ConversionError, Problem, Reason
+from pagebinder.contract.steps import Outcome
 from pagebinder_operator import task
 from pagebinder_operator.resource import Conversion
 from pagebinder_operator.store import Store
@@ -46,8 +46,7 @@ class Scratch:
         except ValidationError:
             raise ConversionError(Reason.RENDER_FAILED, "a pod's report cannot be read") from None
         outcome.notes = [note[:MAX_MESSAGE] for note in outcome.notes]
-        for warning in outcome.warnings:
-            warning.reason, warning.message = warning.reason[:64], warning.message[:MAX_MESSAGE]
+        outcome.warnings = [Problem(w.reason[:64], w.message[:MAX_MESSAGE]) for w in outcome.warnings]
         return outcome
 
     def chunks(self, conversion: Conversion) -> dict[str, str]:

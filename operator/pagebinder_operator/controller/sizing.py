@@ -7,8 +7,8 @@ from typing import Self
 
 from kubernetes.utils.quantity import parse_quantity
 
-from pagebinder.errors import ConversionError, Reason
-from pagebinder.spec.lifecycle import Resources
+from pagebinder.contract.errors import ConversionError, Reason
+from pagebinder.contract.spec.lifecycle import Resources
 from pagebinder_operator.config import Config
 from pagebinder_operator.resource import Json
 

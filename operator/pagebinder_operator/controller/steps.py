@@ -5,8 +5,7 @@ import logging
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
-from pagebinder.errors import ConversionError
-from pagebinder.status import Problem
+from pagebinder.contract.errors import ConversionError, Problem
 from pagebinder_operator import task
 from pagebinder_operator.controller.attempts import Attempt, End, Verdict, retry
 from pagebinder_operator.controller.launch import Launcher
@@ -98,7 +97,7 @@ class Steps:
         if delay and verdict.at and verdict.at + delay > now:
             self.wake_times.append(verdict.at + delay)
             if failure:
-                self.hindrance = Problem.of(failure.reason, f"{failure.message} (it will be tried again)")
+                self.hindrance = Problem(failure.reason, f"{failure.message} (it will be tried again)")
             return []
         log.info(
             "trying %s again: %s", attempt.job_name, failure.message if failure else "it was interrupted"

@@ -9,7 +9,7 @@ from http import HTTPStatus
 
 from standardwebhooks import Webhook
 
-from pagebinder.errors import ConversionError, Reason
+from pagebinder.contract.errors import ConversionError, Reason
 from pagebinder_operator import names
 from pagebinder_operator.resource import Conversion, Json, Notification, stamp
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from typer import BadParameter
 
-from pagebinder.settings import Settings
-from pagebinder.spec import ConversionSpec
+from pagebinder.contract.settings import Settings
+from pagebinder.contract.spec import ConversionSpec
 from pagebinder_operator import names
 from pagebinder_operator.kube import CONVERSIONS, SCHEDULES, ApiError
 from pagebinder_operator.plugin.cluster import Cluster

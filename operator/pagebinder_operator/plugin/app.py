@@ -10,13 +10,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
+from pagebinder.cli import shared_options as shared
 from pagebinder.cli.output import check_output, report
 from pagebinder.cli.spec import build_spec, read_input
-from pagebinder.errors import ConversionError
+from pagebinder.contract.errors import ConversionError
 from pagebinder_operator.kube import ApiError
 from pagebinder_operator.plugin import actions
 from pagebinder_operator.plugin.cluster import Cluster, connect
@@ -43,14 +44,12 @@ def _time(text: str) -> datetime:
 
 
 Name = Annotated[str, typer.Argument(callback=_without_kind, help="Also as KIND/NAME.")]
-Output = Annotated[Path, typer.Option("-o", "--output", dir_okay=False, help="The PDF to write.")]
 MaybeOutput = Annotated[
     Path | None, typer.Option("-o", "--output", dir_okay=False, help="Wait, and write the PDF here.")
 ]
 Namespace = Annotated[str | None, typer.Option("-n", "--namespace", help="Default: the context's.")]
 Context = Annotated[str | None, typer.Option(help="The kubeconfig's context to use.")]
 Kubeconfig = Annotated[str | None, typer.Option(help="Default: as for kubectl.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print the final status as JSON.")]
 
 
 @dataclass(frozen=True)
@@ -108,8 +107,8 @@ def main_options(
 @app.command()
 def get(
     name: Name,
-    output: Output,
-    as_json: AsJson = False,
+    output: shared.Output,
+    as_json: shared.AsJson = False,
     namespace: Namespace = None,
     context: Context = None,
     kubeconfig: Kubeconfig = None,
@@ -122,29 +121,21 @@ def get(
 
 @app.command()
 def convert(
-    source: Annotated[str, typer.Argument(metavar="INPUT", help="A file, a zip, a URL, - or a manifest.")],
-    output: Output,
-    engine: Annotated[
-        Literal["Auto", "WeasyPrint", "Chromium"] | None, typer.Option(case_sensitive=False)
-    ] = None,
-    toc: Annotated[bool, typer.Option("--toc", help="Add a table of contents.")] = False,
-    page_numbers: Annotated[bool, typer.Option("--page-numbers", help="Number the pages.")] = False,
-    css: Annotated[
-        Path | None, typer.Option(exists=True, dir_okay=False, help="One more stylesheet.")
-    ] = None,
-    strict: Annotated[bool, typer.Option("--strict", help="Fail on any warning.")] = False,
-    assignments: Annotated[
-        list[str] | None, typer.Option("--set", metavar="PATH=VALUE", help="Any spec field, repeatable.")
-    ] = None,
-    root: Annotated[
-        Path | None, typer.Option(exists=True, file_okay=False, help="Assets may be anywhere below this.")
-    ] = None,
+    source: shared.Input,
+    output: shared.Output,
+    engine: shared.Engine = None,
+    toc: shared.Toc = False,
+    page_numbers: shared.PageNumbers = False,
+    css: shared.Css = None,
+    strict: shared.Strict = False,
+    assignments: shared.Assignments = None,
+    root: shared.Root = None,
     include: Annotated[
         list[Path] | None,
         typer.Option(exists=True, help="Also send this file or folder, for scripts to load."),
     ] = None,
     keep: Annotated[bool, typer.Option("--keep", help="Leave the conversion in the cluster.")] = False,
-    as_json: AsJson = False,
+    as_json: shared.AsJson = False,
     namespace: Namespace = None,
     context: Context = None,
     kubeconfig: Kubeconfig = None,

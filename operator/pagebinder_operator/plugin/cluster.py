@@ -17,7 +17,7 @@ from kubernetes.aio.config import ConfigException, load_kube_config
 
 from pagebinder.cli.output import replacing
 from pagebinder.cli.progress import progress
-from pagebinder.errors import Reason
+from pagebinder.contract.errors import Reason
 from pagebinder_operator.access import PASS_HEADER, pass_annotation
 from pagebinder_operator.kube import CONVERSIONS, SERVICES, ApiError, Kind, Kube, cluster_configuration
 from pagebinder_operator.problems import ProblemError, Refusal

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import httpx
 
-from pagebinder.errors import ConversionError, Reason
-from pagebinder.settings import Limit
+from pagebinder.contract.errors import ConversionError, Reason
+from pagebinder.contract.settings import Limit
 from pagebinder_operator.transfer import BLOCK, RefusalError, exchange
 
 log = logging.getLogger(__name__)

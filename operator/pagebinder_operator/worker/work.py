@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from pagebinder.errors import ConversionError, Reason
-from pagebinder.render import render
-from pagebinder.settings import Settings
-from pagebinder.steps import DIAGNOSTICS_FOLDER, RESULT_FILE, Outcome, Request
+from pagebinder.contract.errors import ConversionError, Reason
+from pagebinder.contract.settings import Settings
+from pagebinder.contract.steps import DIAGNOSTICS_FOLDER, RESULT_FILE, Outcome, Request
+from pagebinder.render.stage import render
 from pagebinder_operator import task as objects
 from pagebinder_operator.task import Failure, Source, Task, Ticket
 from pagebinder_operator.transfer import MissingObjectError, direct_client, largest_source
@@ -56,7 +56,7 @@ class Work:
         cores = min(task.cores, len(os.sched_getaffinity(0)))
         if task.source:
             # Most pods only render, and would lose half a second to these imports.
-            from pagebinder import stages
+            from pagebinder.driver import stages
 
             return stages.plan(self._request(task.source), self._out, cores=cores)
         urls = {f"step-{index}": url for index, url in enumerate(task.steps)} | task.chunks
@@ -68,7 +68,7 @@ class Work:
         if task.stage == "render":
             render(task.key, plan=plan, ordered_by=latest, out=self._out, cores=cores, shrink=task.shrink)
             return None
-        from pagebinder import stages
+        from pagebinder.driver import stages
 
         chunks = {key: self._folder / key for key in task.chunks}
         return stages.merge(

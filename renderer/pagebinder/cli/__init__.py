@@ -3,7 +3,7 @@
 import gc
 import sys
 
-from pagebinder.workers import Workers
+from pagebinder.workers.pool import Workers
 
 
 def main() -> None:

@@ -1,23 +1,17 @@
 """The commands and their options."""
 
 import os
-from enum import StrEnum
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from pagebinder.cli import shared_options as shared
 from pagebinder.cli.options import Options
-from pagebinder.workers import Workers
+from pagebinder.workers.pool import Workers
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-
-
-class EngineChoice(StrEnum):
-    AUTO = "auto"
-    WEASYPRINT = "weasyprint"
-    CHROMIUM = "chromium"
 
 
 def _print_version(is_asked: bool) -> None:
@@ -40,27 +34,20 @@ def root(
 @app.command()
 def convert(
     context: typer.Context,
-    source: Annotated[
-        str,
-        typer.Argument(metavar="INPUT", help="An HTML file, a zip, a URL, - or a PdfConversion manifest."),
-    ],
-    output: Annotated[Path, typer.Option("-o", "--output", dir_okay=False, help="The PDF to write.")],
-    engine: Annotated[EngineChoice | None, typer.Option(case_sensitive=False, help="Default: auto.")] = None,
-    toc: Annotated[bool, typer.Option("--toc", help="Add a table of contents.")] = False,
-    page_numbers: Annotated[bool, typer.Option("--page-numbers", help='Print "x / y" on each page.')] = False,
-    css: Annotated[
-        Path | None, typer.Option(exists=True, dir_okay=False, help="Applied after the document's own CSS.")
-    ] = None,
-    strict: Annotated[bool, typer.Option("--strict", help="Fail on any warning.")] = False,
+    source: shared.Input,
+    output: shared.Output,
+    engine: shared.Engine = None,
+    toc: shared.Toc = False,
+    page_numbers: shared.PageNumbers = False,
+    css: shared.Css = None,
+    strict: shared.Strict = False,
+    assignments: shared.Assignments = None,
+    root: shared.Root = None,
     encrypt: Annotated[
         bool, typer.Option("--encrypt", help="Encrypt with the password in PAGEBINDER_USER_PASSWORD.")
     ] = False,
     secret: Annotated[
         list[str] | None, typer.Option(metavar="NAME=DIR", help="Stands in for a Secret: a file per key.")
-    ] = None,
-    fields: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="PATH=VALUE", help="Any spec field: chunking.pages=20."),
     ] = None,
     jobs: Annotated[
         int | None, typer.Option(min=1, help="Processes to use. Default: one for each core.")
@@ -71,28 +58,20 @@ def convert(
     allow_network: Annotated[
         list[str] | None, typer.Option(metavar="CIDR|HOST", help="Lift the block on a private address.")
     ] = None,
-    root: Annotated[
-        Path | None,
-        typer.Option(
-            exists=True, file_okay=False, help="A file may load assets below this. Default: its folder."
-        ),
-    ] = None,
-    as_json: Annotated[
-        bool, typer.Option("--json", help="Print the status as JSON, also on failure.")
-    ] = False,
+    as_json: shared.AsJson = False,
 ) -> None:
     """Convert one document on this machine, with no cluster."""
     options = Options(
         source=source,
         output=output,
-        engine=engine and {"auto": "Auto", "weasyprint": "WeasyPrint", "chromium": "Chromium"}[engine],
+        engine=engine,
         toc=toc,
         page_numbers=page_numbers,
         css=css,
         strict=strict,
         encrypt=encrypt,
         secrets=secret or [],
-        fields=fields or [],
+        assignments=assignments or [],
         cache=cache,
         allow_network=allow_network or [],
         root=root,
@@ -103,7 +82,7 @@ def convert(
     from pagebinder.cli.convert import run
 
     if options.engine == "Chromium":
-        import_module("pagebinder.engines.chromium")
+        import_module("pagebinder.engines.chromium.adapter")
     workers.grow(jobs or _cores())
     if options.engine == "Chromium":
         workers.warm_up("Chromium", 1)

@@ -14,13 +14,13 @@ from pagebinder.cli.options import Options
 from pagebinder.cli.output import check_output, replacing, report
 from pagebinder.cli.progress import progress
 from pagebinder.cli.request import build_request
-from pagebinder.errors import ConversionError, Reason
-from pagebinder.local import LocalRun
-from pagebinder.settings import Settings
-from pagebinder.spec.base import seconds
-from pagebinder.status import Problem, Status
-from pagebinder.steps import DIAGNOSTICS_FOLDER
-from pagebinder.workers import Workers
+from pagebinder.contract.errors import ConversionError, Problem, Reason
+from pagebinder.contract.settings import Settings
+from pagebinder.contract.spec.base import seconds
+from pagebinder.contract.status import Status
+from pagebinder.contract.steps import DIAGNOSTICS_FOLDER
+from pagebinder.driver.local import LocalRun
+from pagebinder.workers.pool import Workers
 
 
 def run(options: Options, workers: Workers) -> int:
@@ -44,7 +44,7 @@ def _convert(options: Options, settings: Settings, workers: Workers, scratch: Pa
     try:
         request = build_request(options, scratch)
     except ConversionError as error:
-        return Status(phase="Failed", error=Problem.of(error.reason, error.message))
+        return Status(phase="Failed", error=Problem(error.reason, error.message))
     with progress() as show:
         local = LocalRun(request, settings, workers, scratch, options.cache, show)
         try:

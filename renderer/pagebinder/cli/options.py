@@ -3,19 +3,21 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from pagebinder.contract.engine_name import EngineChoice
+
 
 @dataclass(frozen=True)
 class Options:
     source: str
     output: Path
-    engine: str | None
+    engine: EngineChoice | None
     toc: bool
     page_numbers: bool
     css: Path | None
     strict: bool
     encrypt: bool
     secrets: list[str]
-    fields: list[str]
+    assignments: list[str]
     cache: Path | None
     allow_network: list[str]
     root: Path | None

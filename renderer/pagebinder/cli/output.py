@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from typer import BadParameter
 
-from pagebinder.status import Status
+from pagebinder.contract.status import Status
 
 
 def check_output(output: Path, source: str = "") -> None:

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from pagebinder.status import Status
+from pagebinder.contract.status import Status
 
 
 @contextmanager

@@ -6,18 +6,18 @@ from pathlib import Path
 
 from typer import BadParameter
 
-from pagebinder.assemble.passwords import OWNER_KEY, USER_KEY
 from pagebinder.cli.options import Options
 from pagebinder.cli.spec import build_spec, pair, read_input
-from pagebinder.errors import ConversionError, Reason
-from pagebinder.steps import Request, Secret
+from pagebinder.contract.errors import ConversionError, Reason
+from pagebinder.contract.passwords import OWNER_KEY, USER_KEY
+from pagebinder.contract.steps import Request, Secret
 
 
 def build_request(options: Options, scratch: Path) -> Request:
     fields, file, root = read_input(options.source, scratch)
     spec = build_spec(
         fields,
-        options.fields,
+        options.assignments,
         engine=options.engine,
         toc=options.toc,
         page_numbers=options.page_numbers,

@@ -9,9 +9,10 @@ from typing import Any
 from pydantic import ValidationError
 from typer import BadParameter
 
-from pagebinder.errors import ConversionError, Reason
-from pagebinder.source import urls
-from pagebinder.spec import ConversionSpec
+from pagebinder.contract.errors import ConversionError, Reason
+from pagebinder.contract.spec import ConversionSpec
+from pagebinder.contract.validation import describe_faults, faults_by_path
+from pagebinder.network import urls
 
 _MANIFEST_SUFFIXES = (".yaml", ".yml", ".json")
 
@@ -84,13 +85,10 @@ def _validated(fields: dict[str, Any], assignments: Sequence[str]) -> Conversion
         try:
             return ConversionSpec.model_validate(fields)
         except ValidationError as error:
-            faults = {".".join(map(str, fault["loc"])): fault["msg"] for fault in error.errors()}
-        if not (retried := faults.keys() & texts.keys()):
-            break
+            if not (retried := faults_by_path(error).keys() & texts.keys()):
+                raise ConversionError(Reason.INVALID_SPEC, describe_faults(error)) from None
         for path in retried:
             _assign(fields, path, _yaml_value(texts.pop(path)))
-    message = "; ".join(f"{path}: {text.removeprefix('Value error, ')}" for path, text in faults.items())
-    raise ConversionError(Reason.INVALID_SPEC, message)
 
 
 def _yaml_value(text: str) -> Any:

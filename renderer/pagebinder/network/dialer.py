@@ -7,8 +7,8 @@ from urllib.parse import unquote, urlsplit
 
 import httpcore
 
-from pagebinder.network.policy import Address, Resolver, resolve
-from pagebinder.settings import Settings
+from pagebinder.contract.network_policy import Address, Resolver, resolve
+from pagebinder.contract.settings import Settings
 
 
 class Dialer(httpcore.SyncBackend):

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 import httpcore
 
-from pagebinder.errors import ConversionError
+from pagebinder.contract.errors import ConversionError
 from pagebinder.network.dialer import Dialer
 
 _CONNECT_SECONDS = 10

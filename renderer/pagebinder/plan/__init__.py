@@ -1,1 +1,1 @@
-"""Decides where the document is cut, and checks that the pieces fit."""
+"""The plan stage: prepares the document, and decides where it is cut."""

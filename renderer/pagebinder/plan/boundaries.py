@@ -3,7 +3,8 @@
 from itertools import pairwise
 from zlib import crc32
 
-from pagebinder.plan.flow import RESTART, Flow, placeholders
+from pagebinder.exchange.flow import RESTART, Flow
+from pagebinder.exchange.placeholders import placeholders
 
 # Enough to keep parallel pods busy, few enough that their start-up stays a small share.
 _CHUNKS_WANTED = 16

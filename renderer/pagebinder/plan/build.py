@@ -7,24 +7,21 @@ from math import ceil
 
 from selectolax.lexbor import LexborNode
 
-from pagebinder.document import css, page_rules, selectors
-from pagebinder.document.counters import integer_attribute
-from pagebinder.document.margin_layer import (
-    MarginSource,
-    margin_source,
-    number_running_elements,
-    uses_strings,
-)
-from pagebinder.document.markup import BRACKET
-from pagebinder.document.prepare import Document
-from pagebinder.errors import ConversionError, Reason
-from pagebinder.plan import carried, witnesses
-from pagebinder.plan.blocks import Survey, Surveyor
+from pagebinder import css
+from pagebinder.contract.errors import ConversionError, Reason
+from pagebinder.contract.spec.layout import Chunking
+from pagebinder.css import page_rules, selectors
+from pagebinder.css.counters import integer_attribute
+from pagebinder.exchange.flow import BODY, SIDES, Block, Container, Flow
+from pagebinder.exchange.placeholders import BRACKET, ROW_END
+from pagebinder.exchange.plan import MarginSource
+from pagebinder.plan import carried, widest_rows
+from pagebinder.plan.added_breaks import SEAM_CSS, add_page_breaks
 from pagebinder.plan.estimate import Estimator
-from pagebinder.plan.flow import BODY, ROW_END, SIDES, Block, Container, Flow
-from pagebinder.plan.seams import SEAM_CSS, add_page_breaks
+from pagebinder.plan.prepare.document import Document
+from pagebinder.plan.prepare.margin_layer import margin_source, number_running_elements, uses_strings
+from pagebinder.plan.survey import Survey, Surveyor
 from pagebinder.source.markup import doctype
-from pagebinder.spec.layout import Chunking
 
 _SEPARATOR = f"{BRACKET}|{BRACKET}"
 _NO_BLOCKS = "it has no block element that a page could start at"
@@ -88,9 +85,9 @@ def cut_flow(document: Document, found: Survey, chunking: Chunking, window: floa
     guesses = {}
     for table, rows in found.rows.items():
         found.containers[table].carried = carried.table_fixtures(found.container_nodes[table], found)
-        found.containers[table].is_sampled = len(rows) > witnesses.ALL_ROWS
+        found.containers[table].is_sampled = len(rows) > widest_rows.ALL_ROWS
         found.containers[table].counts_rows = len({found.blocks[index].counters for index in rows}) > 1
-        guesses[table] = witnesses.candidates({index: _rows_of(found, index) for index in rows})
+        guesses[table] = widest_rows.candidates({index: _rows_of(found, index) for index in rows})
 
     needs_side = _needs_side(document)
     head = css.style_elements(document.sheets)

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode
 
-from pagebinder.document import css
-from pagebinder.document.cascade import lineage
-from pagebinder.document.markup import detached, filler
-from pagebinder.document.prepare import Document
-from pagebinder.plan.blocks import Survey
-from pagebinder.plan.flow import Carried, with_attributes
+from pagebinder import css
+from pagebinder.css.cascade import lineage
+from pagebinder.exchange.flow import Carried
+from pagebinder.exchange.markup import filler, with_attributes
 from pagebinder.plan.obstacles import describe, holder
+from pagebinder.plan.prepare.document import Document
+from pagebinder.plan.prepare.elements import detached
+from pagebinder.plan.survey import Survey
 
 _SVG_DEFINITIONS = (
     "svg :is(defs *, symbol, linearGradient, radialGradient, pattern, clipPath, mask, filter, marker)"

@@ -8,11 +8,11 @@ from importlib.metadata import version
 from pathlib import Path
 
 import pagebinder
-from pagebinder.browser import find_browser
-from pagebinder.document.prepare import Document
-from pagebinder.source import urls
-from pagebinder.source.assets import Assets
-from pagebinder.spec import EngineName
+from pagebinder.contract.engine_name import EngineName
+from pagebinder.engines.chromium.browser import find_browser
+from pagebinder.exchange.assets import Assets
+from pagebinder.network import urls
+from pagebinder.plan.prepare.document import Document
 
 
 def stamp_images(document: Document, assets: Assets) -> set[str]:

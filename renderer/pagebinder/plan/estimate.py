@@ -4,8 +4,8 @@ from math import log2
 
 from selectolax.lexbor import LexborNode
 
-from pagebinder.document.conditions import pixels
-from pagebinder.document.prepare import Document
+from pagebinder.css.conditions import pixels
+from pagebinder.plan.prepare.document import Document
 
 _LINE_HEIGHT = 1.25
 _LETTER_WIDTH = 0.45

@@ -2,9 +2,9 @@
 
 from selectolax.lexbor import LexborNode
 
-from pagebinder.document import css
-from pagebinder.document.cascade import Cascade, lineage
-from pagebinder.document.prepare import Document
+from pagebinder import css
+from pagebinder.css.cascade import Cascade, lineage
+from pagebinder.plan.prepare.document import Document
 
 _FLOWING = {"block", "list-item", "flow-root", "inline", "contents", "block flow", "block flow-root"}
 _TABLE_PARTS = {

@@ -2,19 +2,20 @@
 
 from datetime import date
 
-from pagebinder.document import css, page_rules
-from pagebinder.document.finishing import plan_finishing
-from pagebinder.document.prepare import Document, prepare
-from pagebinder.engines.base import Options
-from pagebinder.errors import Reason
+from pagebinder import css
+from pagebinder.contract.engine_name import EngineName
+from pagebinder.contract.spec import ConversionSpec
+from pagebinder.css import page_rules
+from pagebinder.exchange.layout import Options
+from pagebinder.exchange.plan import Plan
+from pagebinder.exchange.task import Sizing
 from pagebinder.plan import build
-from pagebinder.plan.blocks import Survey
 from pagebinder.plan.boundaries import choose_boundaries, chunk_limit
 from pagebinder.plan.environment import fingerprint, stamp_images
-from pagebinder.plan.plan import Plan
-from pagebinder.plan.task import Sizing
+from pagebinder.plan.prepare.document import Document, prepare
+from pagebinder.plan.prepare.finishing import plan_finishing
+from pagebinder.plan.survey import Survey
 from pagebinder.source.bundle import Bundle
-from pagebinder.spec import ConversionSpec, EngineName
 
 # In pages of prose. The overlap at a cut is then a few percent.
 _WINDOW = {"WeasyPrint": 60, "Chromium": 120}
@@ -54,7 +55,7 @@ def make_plan(bundle: Bundle, spec: ConversionSpec, today: date) -> tuple[Plan, 
         margins=built.margins,
         finishing=finishing,
         fail_on=list(spec.fail_on),
-        warnings=[(Reason(w.reason), w.message) for w in (*bundle.warnings, *document.warnings)],
+        warnings=bundle.warnings + document.warnings,
         notes=[build.kept_whole(obstacle)] if obstacle else built.notes,
     )
     return plan, built.witnesses

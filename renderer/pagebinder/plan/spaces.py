@@ -2,7 +2,7 @@
 
 from selectolax.lexbor import LexborNode
 
-from pagebinder.document.cascade import Cascade, lineage
+from pagebinder.css.cascade import Cascade, lineage
 
 _SPACES = tuple(" \t\n")
 

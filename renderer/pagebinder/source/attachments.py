@@ -1,25 +1,15 @@
 """Loads the files of `spec.pdf.attachments`, under the same rules and limits as assets."""
 
 import shutil
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
 
-from pagebinder.errors import ConversionError, Reason
-from pagebinder.source import urls
+from pagebinder.contract.errors import ConversionError, Reason
+from pagebinder.contract.spec.pdf import Attachment
+from pagebinder.exchange.finishing import AttachedFile
+from pagebinder.network import urls
 from pagebinder.source.download import LoadError
 from pagebinder.source.loader import Loader
-from pagebinder.spec.pdf import Attachment
-
-
-@dataclass(frozen=True)
-class AttachedFile:
-    name: str
-    description: str
-    relationship: str
-    media_type: str
-    # In the assets' folder but not in their index, so that chunks do not depend on it.
-    file: str
 
 
 def load_attachments(

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser
 
-from pagebinder.source.assets import Assets
-from pagebinder.source.attachments import AttachedFile
-from pagebinder.spec import EngineName
-from pagebinder.status import Problem
+from pagebinder.contract.engine_name import EngineName
+from pagebinder.contract.errors import Problem
+from pagebinder.exchange.assets import Assets
+from pagebinder.exchange.finishing import AttachedFile
 
 
 @dataclass

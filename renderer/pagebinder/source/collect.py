@@ -10,16 +10,17 @@ from tinycss2.bytes import decode_stylesheet_bytes
 from w3lib.encoding import http_content_type_encoding
 from webencodings import lookup
 
-from pagebinder.source import markup, media, references, urls
-from pagebinder.source.assets import Assets
+from pagebinder.contract.engine_name import EngineName
+from pagebinder.contract.errors import Problem
+from pagebinder.exchange.assets import Assets
+from pagebinder.network import urls
+from pagebinder.source import addresses, markup, media
+from pagebinder.source.addresses import Kind, Reference
 from pagebinder.source.decode import decode
 from pagebinder.source.download import Budget, Download, LoadError, store
 from pagebinder.source.loader import Loader
-from pagebinder.source.references import Kind, Reference
 from pagebinder.source.static import has_active_scripts, make_static
 from pagebinder.source.svg import embed_images
-from pagebinder.spec import EngineName
-from pagebinder.status import Problem
 
 # A little above a browser's six per host: enough to hide latency without looking like a flood.
 _CONCURRENT_LOADS = 8
@@ -42,7 +43,7 @@ class Collector:
     def collect(self, tree: LexborHTMLParser, base: str, css: str | None, only: Kind | None = None) -> None:
         self._only = only
         self._queue_tree(tree, base)
-        self._queue(references.in_css(css or ""), base)
+        self._queue(addresses.in_css(css or ""), base)
         pool = ThreadPoolExecutor(_CONCURRENT_LOADS)
         try:
             while self._pending:
@@ -62,7 +63,7 @@ class Collector:
                 embed_images(self._assets, url)
 
     def _queue_tree(self, tree: LexborHTMLParser, base: str) -> None:
-        self._queue(references.in_tree(tree), base)
+        self._queue(addresses.in_tree(tree), base)
         for scope in markup.scopes(tree):
             for frame in scope.css("iframe[srcdoc]") if self._draws_frames else ():
                 frame.attrs["srcdoc"] = self._frame(frame.attrs.sget("srcdoc"), base)
@@ -119,7 +120,7 @@ class Collector:
             raise LoadError("is damaged, or not an image or a font in a format that can be drawn")
         if media_type == media.SVG:
             svg = markup.parse(self._text(download), self._loader.settings.limits.nesting, urls.shown(url))
-            self._queue(references.in_tree(svg), download.url)
+            self._queue(addresses.in_tree(svg), download.url)
             self._drawings += [url] if svg.css_first('image:not([href^="data:"])') else []
         self._assets.add_file(url, download.path, media_type, download.url)
 
@@ -143,7 +144,7 @@ class Collector:
         if css.startswith('@charset "'):
             css = css.partition(";")[2]
         self._assets.add(url, css.encode(), "text/css", download.url)
-        self._queue(references.in_css(css), download.url)
+        self._queue(addresses.in_css(css), download.url)
 
     def _keep_frame(self, url: str, download: Download) -> None:
         if self._engine == "WeasyPrint":
@@ -160,7 +161,7 @@ class Collector:
         tree = markup.parse(html, self._loader.settings.limits.nesting, "a frame")
         self.found_scripted_frame |= has_active_scripts(tree)
         make_static(tree, self._engine, self._loader.files)
-        base = references.base_url(tree, url)
+        base = addresses.base_url(tree, url)
         if needs_base:
             markup.set_base(tree, base)
         self._queue_tree(tree, base)

@@ -5,9 +5,9 @@ from base64 import b64encode
 from dataclasses import dataclass, field
 from urllib.parse import unquote, urlsplit
 
-from pagebinder.errors import ConversionError, Reason
-from pagebinder.source import urls
-from pagebinder.steps import Request
+from pagebinder.contract.errors import ConversionError, Reason
+from pagebinder.contract.steps import Request
+from pagebinder.network import urls
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from selectolax.lexbor import LexborHTMLParser
 from w3lib.encoding import html_to_unicode, resolve_encoding, to_unicode
 
-from pagebinder.errors import ConversionError, Reason
+from pagebinder.contract.errors import ConversionError, Reason
 from pagebinder.source.download import Download
 
 _OTHER_FORMATS = {"%PDF-": "a PDF", "{\\rtf": "an RTF document", "%!PS": "PostScript"}

@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
-from pagebinder.errors import ConversionError, Reason
-from pagebinder.settings import Limit, Limits
-from pagebinder.source import urls
-from pagebinder.status import Problem
+from pagebinder.contract.errors import ConversionError, Problem, Reason
+from pagebinder.contract.settings import Limit, Limits
+from pagebinder.network import urls
 
 ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 
@@ -53,7 +52,7 @@ class LoadError(Exception):
         return cls("was refused: only http, https and relative addresses are loaded", blocked=True)
 
     def problem(self, name: str, reason: Reason = Reason.ASSET_MISSING) -> Problem:
-        return Problem.of(Reason.ADDRESS_BLOCKED if self.blocked else reason, f"{name} {self.cause}")
+        return Problem(Reason.ADDRESS_BLOCKED if self.blocked else reason, f"{name} {self.cause}")
 
 
 class Budget:

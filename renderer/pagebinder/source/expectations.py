@@ -4,8 +4,9 @@ from urllib.parse import urlsplit
 
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
-from pagebinder.errors import ConversionError, Reason
-from pagebinder.source import markup, urls
+from pagebinder.contract.errors import ConversionError, Reason
+from pagebinder.network import urls
+from pagebinder.source import markup
 
 # Single sign-on often asks for the name first, and for the password on a second page.
 _LOGIN_FIELDS = 'input[type="password" i], form input[autocomplete~="username" i]'

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import httpx
 
-from pagebinder.errors import ConversionError, Reason
+from pagebinder.contract.errors import ConversionError, Reason
+from pagebinder.contract.settings import Settings
+from pagebinder.network import urls
 from pagebinder.network.client import guarded_client
-from pagebinder.settings import Settings
-from pagebinder.source import urls
 from pagebinder.source.download import Budget, Download, LoadError, store
 
 _PAUSES = (0.2, 0.6, 1.5)

@@ -8,8 +8,8 @@ import zipfile
 import zlib
 from pathlib import Path
 
-from pagebinder.errors import ConversionError, Reason
-from pagebinder.settings import Limits
+from pagebinder.contract.errors import ConversionError, Reason
+from pagebinder.contract.settings import Limits
 from pagebinder.source.download import Budget, LoadError, store
 
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml")

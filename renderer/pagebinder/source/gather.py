@@ -6,10 +6,14 @@ from tempfile import TemporaryDirectory
 
 from selectolax.lexbor import LexborHTMLParser
 
-from pagebinder.errors import ConversionError, Reason
-from pagebinder.settings import Settings
-from pagebinder.source import markup, references, urls
-from pagebinder.source.assets import ASSETS_FOLDER, Assets
+from pagebinder.contract.engine_name import EngineName
+from pagebinder.contract.errors import ConversionError, Problem, Reason
+from pagebinder.contract.settings import Settings
+from pagebinder.contract.spec import ConversionSpec
+from pagebinder.contract.steps import DIAGNOSTICS_FOLDER, Request
+from pagebinder.exchange.assets import ASSETS_FOLDER, Assets
+from pagebinder.network import urls
+from pagebinder.source import addresses, markup
 from pagebinder.source.attachments import load_attachments
 from pagebinder.source.bundle import Bundle
 from pagebinder.source.collect import Collector
@@ -20,9 +24,6 @@ from pagebinder.source.loader import Loader
 from pagebinder.source.original import Original, check_addresses, read_original, read_url, without_login
 from pagebinder.source.static import has_active_scripts, make_static
 from pagebinder.source.svg import embed_symbols
-from pagebinder.spec import ConversionSpec, EngineName
-from pagebinder.status import Problem
-from pagebinder.steps import DIAGNOSTICS_FOLDER, Request
 
 
 def gather(request: Request, settings: Settings, out: Path) -> Bundle:
@@ -49,7 +50,7 @@ def _gather(request: Request, loader: Loader, out: Path) -> Bundle:
     if engine == "Chromium" and (is_scripted or _waits(spec)):
         # The window that scripts see is the page's, which the stylesheets may set.
         stylesheets = Collector(loader, assets, engine, original.encoding)
-        stylesheets.collect(bundle.tree, bundle.base_url, spec.css, only=references.Kind.STYLESHEET)
+        stylesheets.collect(bundle.tree, bundle.base_url, spec.css, only=addresses.Kind.STYLESHEET)
         _freeze(bundle, original, spec, loader, out)
     else:
         check_page(
@@ -118,13 +119,13 @@ def _refresh_target(tree: LexborHTMLParser, url: str) -> str | None:
     delay, _, target = (meta.attrs.sget("content") if meta else "").partition(";")
     if target.strip().lower().startswith("url"):
         target = target.partition("=")[2]
-    target = urls.resolve(references.base_url(tree, url), target.strip(" '\""))
+    target = urls.resolve(addresses.base_url(tree, url), target.strip(" '\""))
     return target if delay.strip() in ("0", "1") and urls.key(target) != urls.key(url) else None
 
 
 def _base_url(tree: LexborHTMLParser, url: str, spec: ConversionSpec) -> str:
     if not spec.source.base_url:
-        return references.base_url(tree, url)
+        return addresses.base_url(tree, url)
     base = without_login(spec.source.base_url)
     if tree.css_first("base[href]"):
         markup.set_base(tree, base)
@@ -150,9 +151,7 @@ def _undrawn_frames(bundle: Bundle) -> list[Problem]:
     frames = bundle.tree.css('iframe:is([src], [srcdoc]):not([hidden], [width="0"], noscript *), frame[src]')
     names = (urls.shown(urls.resolve(bundle.base_url, frame.attrs.sget("src"))) for frame in frames)
     return [
-        Problem.of(
-            Reason.ASSET_MISSING, f"the frame {name} is left out by WeasyPrint: set engine to Chromium"
-        )
+        Problem(Reason.ASSET_MISSING, f"the frame {name} is left out by WeasyPrint: set engine to Chromium")
         for name in dict.fromkeys(names)
     ]
 
@@ -160,7 +159,5 @@ def _undrawn_frames(bundle: Bundle) -> list[Problem]:
 def _undrawn_shadow_trees(bundle: Bundle) -> list[Problem]:
     message = "the document's shadow DOM is left out by WeasyPrint: set engine to Chromium"
     return (
-        [Problem.of(Reason.ASSET_MISSING, message)]
-        if bundle.tree.css_first("template[shadowrootmode]")
-        else []
+        [Problem(Reason.ASSET_MISSING, message)] if bundle.tree.css_first("template[shadowrootmode]") else []
     )

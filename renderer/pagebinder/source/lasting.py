@@ -1,6 +1,7 @@
 """Chunks are kept under a hash that covers the base address, and a dated report has a new one every day."""
 
-from pagebinder.source import markup, urls
+from pagebinder.network import urls
+from pagebinder.source import markup
 from pagebinder.source.bundle import Bundle
 
 

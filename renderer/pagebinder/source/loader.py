@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import unquote, urlsplit
 
-from pagebinder.settings import Settings
-from pagebinder.source import urls
+from pagebinder.contract.settings import Settings
+from pagebinder.network import urls
 from pagebinder.source.credentials import Credentials
 from pagebinder.source.download import Budget, Download, LoadError, store
 from pagebinder.source.files import Archive, Folder

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from pagebinder.errors import ConversionError, Reason
-from pagebinder.settings import Limit
+from pagebinder.contract.errors import ConversionError, Reason
+from pagebinder.contract.settings import Limit
 
 # Below this even the worst nesting parses in a fraction of a second.
 _ALWAYS_QUICK_BYTES = 50_000

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
-from pagebinder.errors import ConversionError, Reason
-from pagebinder.source import urls, xhtml
+from pagebinder.contract.errors import ConversionError, Problem, Reason
+from pagebinder.contract.steps import Request
+from pagebinder.network import urls
+from pagebinder.source import xhtml
 from pagebinder.source.decode import decode, refuse_unless_html
 from pagebinder.source.download import ZIP_SIGNATURES, Budget, Download, LoadError, SourceBudget, store
 from pagebinder.source.files import Archive, Folder
 from pagebinder.source.loader import Loader, named_type
-from pagebinder.status import Problem
-from pagebinder.steps import Request
 
 
 @dataclass
@@ -147,7 +147,7 @@ def _from_download(request: Request, download: Download, name: str, loader: Load
         message = (
             f"line {line} of {name} has bytes that are not {encoding}: set source.encoding to its real one"
         )
-        original.warnings.append(Problem.of(Reason.GLYPH_MISSING, message))
+        original.warnings.append(Problem(Reason.GLYPH_MISSING, message))
     return original
 
 

@@ -8,15 +8,16 @@ from urllib.parse import quote, unquote, urlsplit
 
 from tinycss2.bytes import decode_stylesheet_bytes
 
-from pagebinder.settings import Limits
-from pagebinder.source import markup, references, urls
+from pagebinder.contract.settings import Limits
+from pagebinder.contract.spec import ConversionSpec
+from pagebinder.network import urls
+from pagebinder.source import addresses, markup
+from pagebinder.source.addresses import Kind
 from pagebinder.source.decode import decode
 from pagebinder.source.download import Budget, Download, LoadError
 from pagebinder.source.files import Folder
 from pagebinder.source.loader import named_type
-from pagebinder.source.references import Kind
 from pagebinder.source.static import make_static
-from pagebinder.spec import ConversionSpec
 
 _CSS, _SCRIPT, _MARKUP = ".css", ".js", ".html"
 _SYNTAX = {".mjs": _SCRIPT, ".htm": _MARKUP, ".xhtml": _MARKUP, ".svg": _MARKUP}
@@ -80,10 +81,10 @@ class Pack:
         while pages:
             tree = markup.parse(pages.pop(), self._limits.nesting, path.name)
             # `baseUrl` replaces the document's <base>, and its own files are still tried first.
-            base = url if is_document and self._spec.source.base_url else references.base_url(tree, base)
+            base = url if is_document and self._spec.source.base_url else addresses.base_url(tree, base)
             self._base = self._base or base
             make_static(tree, "Chromium", None)
-            yield from _resolved(base, references.in_tree(tree))
+            yield from _resolved(base, addresses.in_tree(tree))
             for scope in markup.scopes(tree):
                 pages += (frame.attrs.sget("srcdoc") for frame in scope.css("iframe[srcdoc]"))
                 for script in scope.css("script"):
@@ -91,7 +92,7 @@ class Pack:
                     yield from self._in_script(base, script.text())
 
     def _in_css(self, url: str, css: str) -> Iterator[Found]:
-        return _resolved(url, references.in_css(css))
+        return _resolved(url, addresses.in_css(css))
 
     def _in_script(self, url: str, code: str) -> Iterator[Found]:
         for name in set(_QUOTED_FILE.findall(code)):
@@ -104,5 +105,5 @@ def _address(name: str) -> str:
     return f"{urls.LOCAL_ORIGIN}/{quote(name)}"
 
 
-def _resolved(base: str, found: Iterable[references.Reference]) -> Iterator[Found]:
+def _resolved(base: str, found: Iterable[addresses.Reference]) -> Iterator[Found]:
     return ((urls.resolve(base, address), _SYNTAX_OF_KIND.get(kind)) for address, kind in set(found))

@@ -4,9 +4,10 @@ from urllib.parse import quote, unquote, urlsplit
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from pagebinder.source import markup, references, urls
+from pagebinder.contract.engine_name import EngineName
+from pagebinder.network import urls
+from pagebinder.source import addresses, markup
 from pagebinder.source.files import Archive, Folder
-from pagebinder.spec import EngineName
 
 _HANDLERS = "[onload], [onerror], body[onbeforeprint], body[onpageshow]"
 _HINTS = ", ".join(
@@ -80,11 +81,8 @@ def _make_eager(image: LexborNode) -> None:
 
 def _localise(element: LexborNode, folder: Folder) -> None:
     """A file: URL below the root is as good as a relative one."""
-    if (
-        element.css_matches(references.LOADING)
-        and (element.tag or "").lower() in references.ADDRESS_ATTRIBUTES
-    ):
-        name, _ = references.address_attribute(element)
+    if element.css_matches(addresses.LOADING) and (element.tag or "").lower() in addresses.ADDRESS_ATTRIBUTES:
+        name, _ = addresses.address_attribute(element)
         url = element.attrs.sget(name)
         path, root = unquote(urlsplit("file:///" + url[5:].lstrip("/")).path), f"{folder.root}/"
         if urls.scheme(url) == "file" and path.startswith(root) and ".." not in path.split("/"):
@@ -98,7 +96,7 @@ def _choose_source(image: LexborNode) -> None:
     own = image.attrs.sget("src").strip()
     printed = [source for source in sources if source.attrs.sget("media").strip().lower() in _PRINTED_MEDIA]
     offer = next(iter(printed or ([] if own or "srcset" in image.attrs else sources)), image)
-    options = references.candidates(offer.attrs.sget("srcset"))
+    options = addresses.candidates(offer.attrs.sget("srcset"))
     has_own = offer is image and own and urls.scheme(own) != "data"
     if widths := [(_amount(size), url) for url, size in options if size.endswith("w")]:
         if not has_own:

@@ -7,10 +7,10 @@ from xml.parsers.expat import ExpatError
 
 from selectolax.lexbor import LexborHTMLParser
 
-from pagebinder.errors import Reason
-from pagebinder.source import references, urls
-from pagebinder.source.assets import Asset, Assets
-from pagebinder.status import Problem
+from pagebinder.contract.errors import Problem, Reason
+from pagebinder.exchange.assets import Asset, Assets
+from pagebinder.network import urls
+from pagebinder.source import addresses
 
 # One image may be named any number of times.
 _MOST_EMBEDDED_BYTES = 48 * 1024 * 1024
@@ -21,7 +21,7 @@ def embed_symbols(tree: LexborHTMLParser, base: str, assets: Assets) -> list[Pro
     sprites: dict[str, LexborHTMLParser] = {}
     copies: dict[str, tuple[str, LexborHTMLParser] | Problem] = {}
     for use in tree.css('use[href]:not([href^="#"], [href^="data:"])'):
-        name, _ = references.address_attribute(use)
+        name, _ = addresses.address_attribute(use)
         url = urls.resolve(base, use.attrs.sget(name))
         if url not in copies:
             copies[url] = _symbol(url, f"pagebinder-symbol-{len(copies)}", assets, sprites)
@@ -41,7 +41,7 @@ def _symbol(
     sprite, wanted = sprites[file.digest], unquote(url.partition("#")[2])
     named = {element.id: element for element in sprite.css("[id]")}
     if (target := named.get(wanted) if wanted else sprite.css_first("svg")) is None:
-        return Problem.of(Reason.ASSET_MISSING, f"{urls.shown(url)} has no element #{wanted[:100]}")
+        return Problem(Reason.ASSET_MISSING, f"{urls.shown(url)} has no element #{wanted[:100]}")
     html = "".join(element.html or "" for element in (target, *sprite.css("style")))
     # Gradients, clip paths and other symbols, and what those name in turn.
     while needed := [name for name in named if f"#{name}" in html and f'id="{name}"' not in html]:

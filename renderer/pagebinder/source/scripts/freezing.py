@@ -7,7 +7,8 @@ from importlib.resources import files
 
 from playwright.async_api import Error, Frame
 
-from pagebinder.source import markup, references, urls
+from pagebinder.network import urls
+from pagebinder.source import addresses, markup
 from pagebinder.source.loader import Loader
 
 
@@ -47,7 +48,7 @@ class Freezer:
             return
         html = await self.freeze(child)
         tree = markup.parse(html, self._loader.settings.limits.nesting, "a frame")
-        markup.set_base(tree, references.base_url(tree, await child.evaluate("document.baseURI")))
+        markup.set_base(tree, addresses.base_url(tree, await child.evaluate("document.baseURI")))
         markup.keep_leading_newlines(tree)
         url = await self._new_address(parent)
         self._loader.provide(url, markup.serialise(tree).encode("utf-8-sig"), "text/html")

@@ -6,11 +6,10 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import ConsoleMessage, Error, Page, Request, WebSocket
 
-from pagebinder.errors import ConversionError, Reason
-from pagebinder.source import urls
+from pagebinder.contract.errors import ConversionError, Problem, Reason
+from pagebinder.network import urls
 from pagebinder.source.credentials import Credentials
 from pagebinder.source.download import LoadError
-from pagebinder.status import Problem
 
 # A script in a loop can report without end.
 _MOST_KEPT = 200
@@ -89,7 +88,7 @@ class Journal:
         place = next((line.strip() for line in (error.stack or "").splitlines() if "://" in line), "")
         text = self.scrubbed(f"{error.name or 'Error'}: {error.message[:300]} {place}".strip())
         self._console.append(f"uncaught {text}")
-        problem = Problem.of(Reason.SCRIPT_ERROR, f"a script stopped with {text}")
+        problem = Problem(Reason.SCRIPT_ERROR, f"a script stopped with {text}")
         if len(self._errors) < _MOST_KEPT and problem not in self._errors:
             self._errors.append(problem)
 

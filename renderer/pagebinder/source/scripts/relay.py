@@ -15,8 +15,9 @@ from typing import Any
 from playwright.async_api import CDPSession, Error
 from w3lib.encoding import to_unicode
 
-from pagebinder.errors import ConversionError, Reason
-from pagebinder.source import media, urls
+from pagebinder.contract.errors import ConversionError, Reason
+from pagebinder.network import urls
+from pagebinder.source import media
 from pagebinder.source.download import Download, LoadError
 from pagebinder.source.loader import Loader, raise_for_status
 from pagebinder.source.original import Original

@@ -11,12 +11,16 @@ from typing import Any, TypeVar
 from playwright.async_api import Browser as Chromium
 from playwright.async_api import CDPSession, Error, Page, async_playwright
 
-from pagebinder.browser import launch_options
-from pagebinder.document.geometry import printable_size
-from pagebinder.errors import ConversionError, Reason
+from pagebinder.contract.errors import ConversionError, Problem, Reason
+from pagebinder.contract.spec import ConversionSpec
+from pagebinder.contract.spec.base import seconds
+from pagebinder.contract.spec.source import Browser
+from pagebinder.css.geometry import printable_size
+from pagebinder.engines.chromium.browser import launch_options
+from pagebinder.network import urls
 from pagebinder.network.dialer import Dialer
 from pagebinder.network.proxy import guard_proxy
-from pagebinder.source import markup, references, urls
+from pagebinder.source import addresses, markup
 from pagebinder.source.bundle import Bundle
 from pagebinder.source.expectations import check_page
 from pagebinder.source.loader import Loader
@@ -25,10 +29,6 @@ from pagebinder.source.scripts.freezing import Freezer, script
 from pagebinder.source.scripts.journal import Journal, crashed
 from pagebinder.source.scripts.relay import Relay
 from pagebinder.source.scripts.waiting import Waiter
-from pagebinder.spec import ConversionSpec
-from pagebinder.spec.base import seconds
-from pagebinder.spec.source import Browser
-from pagebinder.status import Problem
 
 # Canvases are drawn at this many pixels to a CSS pixel, and so print at 192 dpi.
 _PIXEL_RATIO = 2
@@ -172,7 +172,7 @@ class _Visit:
         bundle.tree = markup.parse(html, self._loader.settings.limits.nesting, original.name)
         bundle.url = page.url.partition("#")[0] if urls.is_http(page.url) else bundle.url
         if not self._spec.source.base_url:
-            bundle.base_url = references.base_url(bundle.tree, bundle.url)
+            bundle.base_url = addresses.base_url(bundle.tree, bundle.url)
         if freezer.needs_restoring:
             bundle.restore_script = script("restore.js")
             bundle.whole_because = "its scripts built a tree that HTML cannot express, such as a div in a p"

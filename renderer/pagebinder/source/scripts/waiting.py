@@ -7,10 +7,10 @@ from collections.abc import Awaitable, Callable
 
 from playwright.async_api import Error, Page
 
-from pagebinder.errors import ConversionError, Reason
-from pagebinder.source import urls
+from pagebinder.contract.errors import ConversionError, Reason
+from pagebinder.contract.spec.source import Browser
+from pagebinder.network import urls
 from pagebinder.source.scripts.relay import Relay
-from pagebinder.spec.source import Browser
 
 _POLL_SECONDS = 0.03
 _QUIET_SECONDS = 0.2

@@ -1,0 +1,46 @@
+"""The `spec` of a PdfConversion. The CRD is generated from these models."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from pagebinder.contract.engine_name import EngineChoice
+from pagebinder.contract.spec.base import Duration, Model
+from pagebinder.contract.spec.layout import Chunking, Contents, MarginText, Page
+from pagebinder.contract.spec.lifecycle import Notify, Output, Resources
+from pagebinder.contract.spec.pdf import Pdf
+from pagebinder.contract.spec.source import Browser, Source
+
+FatalWarning = Literal["All", "AddressBlocked", "AssetMissing", "GlyphMissing", "LinkBroken", "ScriptError"]
+
+
+class ConversionSpec(Model):
+    """What to convert, and how."""
+
+    source: Source
+    revision: str | None = Field(None, max_length=253)
+    """Free text. Change it to convert again."""
+    engine: EngineChoice = "Auto"
+    """Auto is Chromium if the document has active scripts or `browser` is set, else WeasyPrint."""
+    css: str | None = None
+    """A stylesheet applied after the document's own."""
+    page: Page = Field(default_factory=Page)
+    page_numbers: bool = False
+    """Makes "{page} / {pages}" the default of `footer.center`."""
+    header: MarginText | None = None
+    footer: MarginText | None = None
+    toc: Contents | None = None
+    chunking: Chunking = Field(default_factory=Chunking)
+    browser: Browser | None = None
+    pdf: Pdf = Field(default_factory=Pdf)
+    fail_on: list[FatalWarning] = Field(default_factory=list, max_length=10)
+    """Warnings that fail the conversion."""
+    output: Output = Field(default_factory=Output)
+    notify: Notify | None = None
+    resources: Resources | None = None
+    timeout: Duration = "1h"
+    """How long the conversion may take, not counting time in the queue."""
+    backoff_limit: int = Field(3, ge=0, le=20)
+    """Further tries after a fault that may pass."""
+    ttl_seconds_after_finished: int | None = Field(None, ge=0)
+    """Delete the resource this long after it finished, as on a Job. Unset: never."""

@@ -1,0 +1,89 @@
+"""What is done to the PDF once its pages are laid out."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from pagebinder.contract.spec.base import Model, ObjectName
+
+Variant = Literal["PDF/A-2b", "PDF/A-3b", "PDF/UA-1"]
+Relationship = Literal["Source", "Data", "Alternative", "Supplement", "Unspecified"]
+
+LANGUAGE_PATTERN = r"^[A-Za-z]{1,8}(-[A-Za-z0-9]{1,8})*$"
+ENCRYPTION_RULE = "PDF/A forbids encryption: drop encryption or variant"
+ATTACHMENTS_RULE = "PDF/A-2b cannot hold arbitrary attachments: set variant to PDF/A-3b"
+TAGS_RULE = "PDF/UA-1 needs tags: drop tagged, or set it to true"
+
+
+class Metadata(Model):
+    """What a viewer shows about the PDF. A field set here wins over the document's own."""
+
+    title: str | None = Field(None, max_length=1000)
+    """Default: the document's title."""
+    author: str | None = Field(None, max_length=1000)
+    """Default: the document's `author` meta tags."""
+    subject: str | None = Field(None, max_length=4000)
+    """Default: the document's `description` meta tag."""
+    keywords: list[Annotated[str, Field(max_length=100)]] | None = Field(None, max_length=100)
+    """Default: the document's `keywords` meta tags."""
+    language: str | None = Field(None, pattern=LANGUAGE_PATTERN, max_length=40)
+    """Such as en or cs-CZ. Default: the `lang` of the document's root element."""
+
+
+class Watermark(Model):
+    """Translucent text across every page."""
+
+    text: str = Field(pattern=r"\S", max_length=100)
+    """One line of plain text."""
+
+
+class Attachment(Model):
+    """A file embedded in the PDF."""
+
+    url: str = Field(min_length=1, max_length=8192)
+    """Its address, which may be relative to the document. It is loaded like an asset."""
+    name: str | None = Field(None, pattern=r"^[^/\\]+$", max_length=255)
+    """The file name that readers see. Default: the last part of the address."""
+    description: str | None = Field(None, max_length=1000)
+    """What readers see beside the name."""
+    relationship: Relationship = "Unspecified"
+    """What it is to the document, as PDF/A-3 records it."""
+
+
+class Encryption(Model):
+    """AES-256."""
+
+    secret_ref: ObjectName
+    """A Secret with the key userPassword, and optionally ownerPassword."""
+
+
+class Pdf(Model):
+    """Metadata, standards, a watermark, attachments and encryption."""
+
+    metadata: Metadata = Field(default_factory=Metadata)
+    variant: Variant | None = None
+    """A standard that the PDF must meet. The conversion fails if the document prevents that."""
+    tagged: bool | None = None
+    """Record headings, lists, tables and reading order for screen readers. Default: only for PDF/UA-1."""
+    watermark: Watermark | None = None
+    attachments: list[Attachment] = Field(default_factory=list, max_length=100)
+    """Files to embed."""
+    encryption: Encryption | None = None
+
+    @property
+    def is_tagged(self) -> bool:
+        return bool(self.tagged) or self.variant == "PDF/UA-1"
+
+    @model_validator(mode="after")
+    def _is_allowed_by_variant(self) -> Self:
+        if self.encryption and is_archival(self.variant):
+            raise ValueError(ENCRYPTION_RULE)
+        if self.attachments and self.variant == "PDF/A-2b":
+            raise ValueError(ATTACHMENTS_RULE)
+        if self.tagged is False and self.variant == "PDF/UA-1":
+            raise ValueError(TAGS_RULE)
+        return self
+
+
+def is_archival(variant: Variant | None) -> bool:
+    return variant in ("PDF/A-2b", "PDF/A-3b")

@@ -1,0 +1,115 @@
+"""Which `@page` rules apply to a page."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tinycss2.nth import parse_nth
+
+from pagebinder import css
+from pagebinder.css import Declaration, Group, PageRule, Rule, Sheet
+from pagebinder.css.conditions import Medium
+from pagebinder.css.matching import is_nth
+
+_AREAS = ("footnote", "note-area")
+_COUNTING = ("counter-reset", "counter-increment", "counter-set")
+
+
+@dataclass(frozen=True)
+class PageKind:
+    name: str
+    number: int  # its place in the PDF, from 1
+    number_in_group: int
+    side: str
+    blank: bool
+
+
+@dataclass(frozen=True)
+class PageSelector:
+    name: str = ""
+    classes: tuple[str, ...] = ()
+    # `:nth(an+b of group)`
+    nth: tuple[int, int, str] | None = None
+
+    @property
+    def specificity(self) -> tuple[int, int, int]:
+        sides = sum(name in ("left", "right") for name in self.classes)
+        names = bool(self.name) + bool(self.nth and self.nth[2])
+        return names, len(self.classes) - sides + bool(self.nth), sides
+
+    def matches(self, page: PageKind) -> bool:
+        classes = {page.side, "first" * (page.number == 1), "blank" * page.blank}
+        if self.name not in ("", page.name) or not classes.issuperset(self.classes):
+            return False
+        if self.nth is None:
+            return True
+        step, offset, group = self.nth
+        is_on_step = is_nth(page.number_in_group if group else page.number, step, offset)
+        return is_on_step and (not group or (group == page.name and page.number_in_group > 0))
+
+
+def parse_selector(text: str) -> PageSelector | None:
+    tokens = css.significant(css.tokens_of(text))
+    name = tokens.pop(0).value if tokens and tokens[0].type == "ident" else ""
+    if len(tokens) % 2 or any(colon != ":" for colon in tokens[::2]):
+        return None
+    nth = None
+    for token in tokens[1::2]:
+        if css.is_call(token, "nth"):
+            formula, _, group = css.text_of(token.arguments).partition(" of ")
+            if (parsed := parse_nth(formula)) is None:
+                return None
+            nth = (parsed[0], parsed[1], group.strip())
+        elif token.type != "ident":
+            return None
+    return PageSelector(name, tuple(css.keywords(tokens[1::2])), nth)
+
+
+def normalise(rules: Sheet, medium: Medium) -> Sheet:
+    """One selector per `@page` rule, and page counters that run alike on both engines."""
+    return [normal for rule in rules for normal in _normalised(rule, medium)]
+
+
+def _normalised(rule: Rule, medium: Medium) -> Iterator[Rule]:
+    if isinstance(rule, Group):
+        yield Group(rule.keyword, rule.condition, normalise(rule.rules, medium))
+    elif isinstance(rule, PageRule):
+        # Chromium forgets a page's `counter-reset` on the next page, but keeps its `counter-set`.
+        declarations = [
+            Declaration("counter-set", d.value, d.important)
+            if d.name == "counter-reset" and medium.engine == "Chromium"
+            else d
+            for d in rule.declarations
+        ]
+        for text in map(css.text_of, css.split_commas(css.tokens_of(rule.selector))):
+            selector = parse_selector(text)
+            if selector and not (selector.nth and medium.engine == "Chromium"):
+                yield PageRule(text, declarations, rule.boxes)
+    else:
+        yield rule
+
+
+def applying(sheets: list[Sheet], medium: Medium) -> list[PageRule]:
+    return [
+        rule for sheet in sheets for rule in css.walk(sheet, medium.applies) if isinstance(rule, PageRule)
+    ]
+
+
+def has_page_image(sheets: list[Sheet], medium: Medium) -> bool:
+    declarations = (d for rule in applying(sheets, medium) for d in rule.declarations)
+    return any(d.name.startswith("background") and any(map(css.is_image, d.value)) for d in declarations)
+
+
+def margin_boxes(rule: PageRule) -> list[tuple[str, list[Declaration]]]:
+    return [box for box in rule.boxes if box[0] not in _AREAS]
+
+
+def shapes_body(rule: PageRule) -> bool:
+    """Whether it changes anything but the margins' text."""
+    has_area = len(margin_boxes(rule)) < len(rule.boxes)
+    return has_area or any(not d.name.startswith((*_COUNTING, "font", "color")) for d in rule.declarations)
+
+
+def remove_margin_boxes(sheets: list[Sheet]) -> None:
+    for rule in css.walk(rule for sheet in sheets for rule in sheet):
+        if isinstance(rule, PageRule):
+            rule.boxes = [box for box in rule.boxes if box[0] in _AREAS]

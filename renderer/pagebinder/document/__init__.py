@@ -1,1 +1,0 @@
-"""Reads the HTML and CSS, and adds what the spec asks for."""

@@ -1,0 +1,134 @@
+"""Drives the stages on one machine: processes in place of Jobs, and a folder in place of the store."""
+
+import shutil
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import mkdtemp
+
+from pagebinder.contract.errors import ConversionError, Problem
+from pagebinder.contract.settings import Settings
+from pagebinder.contract.status import ChunkCounts, Phase, Status
+from pagebinder.contract.steps import MAX_ROUNDS, RESULT_FILE, Outcome, Request
+from pagebinder.driver import stages
+from pagebinder.merge.chain import unsettled
+from pagebinder.render.stage import render
+from pagebinder.workers.pool import Workers
+
+
+class LocalRun:
+    """`status` is kept up to date, and `on_progress` is called after each change."""
+
+    def __init__(
+        self,
+        request: Request,
+        settings: Settings,
+        workers: Workers,
+        scratch: Path,
+        cache: Path | None,
+        on_progress: Callable[[Status], None],
+    ) -> None:
+        self.status = Status(start_time=_now())
+        self.plan_folder = scratch / "plan"
+        self._request = request
+        self._settings = settings
+        self._workers = workers
+        self._scratch = scratch
+        # Chunks are not encrypted.
+        self._cache = None if request.spec.pdf.encryption else cache
+        self._on_progress = on_progress
+        self._counts = self.status.chunks = ChunkCounts()
+        self._chunks: dict[str, Path] = {}
+
+    def convert(self) -> Path:
+        """The PDF, in the scratch folder."""
+        workers = self._workers
+        self._enter("Planning")
+        if self._cache:
+            self._cache.mkdir(parents=True, exist_ok=True)
+        step = self.plan_folder
+        step.mkdir()
+        outcome = stages.plan(
+            self._request, step, cores=workers.count, workers=workers, settings=self._settings
+        )
+        for number in range(MAX_ROUNDS):
+            self.status.engine, self.status.notes = outcome.engine, outcome.notes
+            if outcome.result is not None:
+                self._succeed(outcome)
+                return step / RESULT_FILE
+            self._render(outcome.chunks, step)
+            self._enter("Merging")
+            previous, step = step, self._scratch / f"merge-{number}"
+            step.mkdir()
+            outcome = stages.merge(
+                plan=self.plan_folder,
+                previous=previous,
+                chunks={key: self._chunks[key] for key in outcome.chunks},
+                out=step,
+                secrets=self._request.secrets,
+                cores=workers.count,
+                workers=workers,
+            )
+        raise unsettled()
+
+    def fail(self, error: ConversionError) -> None:
+        self.status.error = Problem(error.reason, error.message)
+        self.status.result = None
+        self.status.completion_time = _now()
+        self._enter("Failed")
+
+    def _render(self, keys: list[str], ordered_by: Path) -> None:
+        waiting = []
+        for key in (key for key in keys if key not in self._chunks):
+            self._counts.total += 1
+            if self._cache and (self._cache / key).is_dir():
+                self._chunks[key] = self._cache / key
+                self._counts.reused += 1
+                self._counts.done += 1
+            else:
+                waiting.append(key)
+        self._enter("Rendering")
+        at_once = min(self._workers.count, self._request.spec.chunking.parallelism)
+        cores = max(1, self._workers.count // max(1, min(at_once, len(waiting))))
+        running: dict[Future[None], str] = {}
+        while waiting or running:
+            while waiting and len(running) < at_once:
+                key = waiting.pop(0)
+                out = self._chunks[key] = self._scratch / key
+                out.mkdir()
+                arguments = {"plan": self.plan_folder, "ordered_by": ordered_by, "out": out}
+                running[self._workers.submit(render, key, cores=cores, shrink=0, **arguments)] = key
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                future.result()
+                self._keep(running.pop(future))
+                self._counts.done += 1
+                self._on_progress(self.status)
+
+    def _keep(self, key: str) -> None:
+        """In one step, so that a run that is interrupted leaves no half chunk to reuse."""
+        if self._cache:
+            draft = Path(mkdtemp(prefix=".", dir=self._cache))
+            shutil.copytree(self._chunks[key], draft, dirs_exist_ok=True)
+            try:
+                draft.rename(self._cache / key)
+            except OSError:
+                # Another run was first.
+                shutil.rmtree(draft)
+
+    def _succeed(self, outcome: Outcome) -> None:
+        status = self.status
+        status.result, status.cuts = outcome.result, outcome.cuts
+        status.warnings, status.warning_count = outcome.warnings, outcome.warning_count
+        status.completion_time = _now()
+        if not self._counts.total:
+            self._counts.total = self._counts.done = 1
+        self._enter("Succeeded")
+
+    def _enter(self, phase: Phase) -> None:
+        self.status.phase = phase
+        self._on_progress(self.status)
+
+
+def _now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

@@ -1,0 +1,82 @@
+"""The plan and merge stages, functions from stored inputs to stored outputs. See steps.py for their order.
+
+Where the driver gives no `workers`, a stage starts its own.
+"""
+
+import gc
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+
+from pagebinder.contract.passwords import passwords
+from pagebinder.contract.settings import Settings
+from pagebinder.contract.steps import Outcome, Request, Secret
+from pagebinder.exchange.assets import ASSETS_FOLDER
+from pagebinder.exchange.findings import Schedule
+from pagebinder.exchange.plan import PLAN_FILE, Plan
+from pagebinder.exchange.storage import load, save
+from pagebinder.merge.rounds import SCHEDULE_FILE, Round
+from pagebinder.plan.planner import make_plan
+from pagebinder.plan.row_measuring import hold_auditions
+from pagebinder.source.gather import gather
+from pagebinder.workers.pool import Workers
+
+# So much HTML will be cut into chunks.
+_SURELY_CUT_BYTES = 1_500_000
+
+
+def plan(
+    request: Request,
+    out: Path,
+    *,
+    cores: int,
+    workers: Workers | None = None,
+    settings: Settings | None = None,
+) -> Outcome:
+    if encryption := request.spec.pdf.encryption:
+        # Fails before any work is done.
+        passwords(encryption.secret_ref.name, request.secrets)
+    is_shared = workers is not None
+    with _working(workers, cores) as workers:
+        bundle = gather(request, settings or Settings.from_environment(), out)
+        # The driver's workers will render the chunks too. A Job needs its memory for a large tree.
+        for_chunks = cores if is_shared else 0
+        workers.warm_up(bundle.engine, for_chunks if len(bundle.tree.raw_html) > _SURELY_CUT_BYTES else 1)
+        made, candidates = make_plan(bundle, request.spec, request.today)
+        # The tree is the largest thing that this process ever holds.
+        del bundle
+        if not made.is_whole:
+            workers.warm_up(made.options.engine, for_chunks)
+            gc.collect()
+        schedule = Schedule(hold_auditions(made, candidates, out / ASSETS_FOLDER, workers))
+        outcome = Round(made, schedule, out, out, workers, request.secrets).run({}, None)
+        if outcome.result is None:
+            save(out / PLAN_FILE, made)
+        return outcome
+
+
+def merge(
+    *,
+    plan: Path,
+    previous: Path,
+    chunks: Mapping[str, Path],
+    out: Path,
+    secrets: Mapping[str, Secret],
+    cores: int,
+    workers: Workers | None = None,
+) -> Outcome:
+    with _working(workers, cores) as workers:
+        made = load(plan / PLAN_FILE, Plan)
+        schedule = load(previous / SCHEDULE_FILE, Schedule)
+        return Round(made, schedule, plan, out, workers, secrets).run(chunks, previous)
+
+
+@contextmanager
+def _working(workers: Workers | None, cores: int) -> Iterator[Workers]:
+    with nullcontext(workers) if workers else Workers(cores) as running:
+        # These stages build millions of lasting objects, which the collector would scan again and again.
+        gc.disable()
+        try:
+            yield running
+        finally:
+            gc.enable()

@@ -1,0 +1,206 @@
+"""Chromium, through Playwright. It runs no script of the document's and reaches no network."""
+
+import base64
+import json
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from importlib.resources import files
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+from playwright.sync_api import Browser, Error, Route, ViewportSize, sync_playwright
+
+from pagebinder.contract.errors import ConversionError, Problem, Reason
+from pagebinder.contract.settings import Settings
+from pagebinder.engines.chromium import positions, tags
+from pagebinder.engines.chromium.browser import find_browser, launch_options
+from pagebinder.engines.interface import glyph_missing, unreadable_image
+from pagebinder.engines.processes import killed
+from pagebinder.exchange.assets import Asset, Assets
+from pagebinder.exchange.layout import Layout, Options, same_scale
+from pagebinder.network import urls
+
+# The discard port. Routes answer every request, and what they cannot see must lead nowhere.
+_NO_PROXY = "http://127.0.0.1:9"
+# Printing needs neither a network nor WebGL, and each of their processes takes memory.
+_LEAN_FLAGS = (
+    "--in-process-gpu",
+    "--disable-software-rasterizer",
+    "--enable-features=NetworkServiceInProcess2",
+)
+_PIXELS_PER_INCH = 96
+_READ_BYTES = 8 << 20
+# Every system has a font for Latin letters and punctuation.
+_ALWAYS_DRAWN = r"\x00-\u017f\u2013-\u2022\u2026\u20ac"
+# Shows the document again, which before_printing.js hid. Marks and format characters vanish in shaping.
+_LETTERS = rf"""document.adoptedStyleSheets.pop();
+[...new Set(document.body.innerText.match(/[^{_ALWAYS_DRAWN}\s\p{{Cf}}\p{{M}}]/gu))]
+    .join('').toWellFormed()"""
+_SCRIPT = files(__package__).joinpath("before_printing.js").read_text(encoding="utf-8")
+
+
+class ChromiumDraft:
+    def __init__(self, pdf: bytes, layout: Layout, warnings: list[Problem], is_tagged: bool) -> None:
+        self.layout = layout
+        self._is_tagged = is_tagged
+        self._pdf = pdf
+        self._warnings = warnings
+
+    def save(self, path: Path, pages: range) -> int:
+        path.write_bytes(self._pdf)
+        if self._is_tagged:
+            tags.save(self._pdf, path)
+        return pages.start
+
+    def finish(self) -> list[Problem]:
+        self._pdf = b""
+        return self._warnings
+
+
+class Chromium:
+    """Playwright's driver closes the browser when this process ends."""
+
+    _tab: "_Tab"
+    _windows_left: int
+    _has_printed: bool
+
+    def __init__(self) -> None:
+        find_browser()
+        # Playwright's driver only passes messages on, and needs no large heap.
+        os.environ.setdefault("NODE_OPTIONS", "--max-semi-space-size=1")
+        self._playwright = sync_playwright().start()
+        self._launch()
+
+    def lay_out(self, html: str, options: Options, assets: Assets, scale: float = 1) -> ChromiumDraft:
+        with self._open_tab(options) as tab:
+            if self._has_printed:
+                tab.forget()
+            self._has_printed = True
+            return tab.lay_out(html, assets, scale)
+
+    def widest_rows(self, html: str, options: Options, assets: Assets) -> list[int]:
+        with self._open_tab(options) as tab:
+            return sorted(set(tab.load(html, assets, 1, is_audition=True)["wider"]))
+
+    @contextmanager
+    def _open_tab(self, options: Options) -> Iterator["_Tab"]:
+        try:
+            if not self._windows_left:
+                with suppress(Error):
+                    self._browser.close()
+                self._launch()
+            self._windows_left -= 1
+            if self._tab.locale != options.locale:
+                self._tab = _Tab(self._browser, options.locale)
+            self._tab.options = options
+            yield self._tab
+        except Error as error:
+            self._windows_left = 0
+            if "crash" in error.message.lower() or "closed" in error.message.lower():
+                raise killed("Chromium", -9) from None
+            message = f"Chromium failed: {urls.scrubbed(error.message.splitlines()[0])[:300]}"
+            raise ConversionError(Reason.RENDER_FAILED, message, transient=True) from None
+
+    def _launch(self) -> None:
+        self._browser = self._playwright.chromium.launch(**launch_options(_NO_PROXY, *_LEAN_FLAGS))
+        self._tab = _Tab(self._browser, None)
+        self._has_printed = False
+        self._windows_left = Settings.from_environment().limits.windows_per_browser.value
+
+
+class _Tab:
+    options: Options
+
+    def __init__(self, browser: Browser, locale: str | None) -> None:
+        self.locale = locale
+        context = browser.new_context(java_script_enabled=False, service_workers="block", locale=locale)
+        context.set_default_timeout(0)
+        context.route("**/*", self._answer)
+        self._page = context.new_page()
+        self._session = context.new_cdp_session(self._page)
+        self._scale = 0.0
+        self._strut_extra = 0
+        self._refused: set[str] = set()
+
+    def lay_out(self, html: str, assets: Assets, scale: float) -> ChromiumDraft:
+        found = self.load(html, assets, scale)
+        pdf = self._print()
+        may_lack_glyphs = re.search(f"[^{_ALWAYS_DRAWN}]", html)
+        letters = partial(self._page.evaluate, _LETTERS) if may_lack_glyphs else None
+        layout, missing_letters = positions.read(pdf, found, letters)
+        if layout.scale > scale and not same_scale(layout.scale, scale) and not self._strut_extra:
+            # A page area of 642.5 px is 643 px to the scale, but 642 px to the strut's percentage.
+            self._strut_extra = 1
+            return self.lay_out(html, assets, scale)
+        warnings = self._warnings + [glyph_missing(letter) for letter in missing_letters]
+        warnings += [unreadable_image(urls.shown(url)) for url in found["broken"] if url not in self._refused]
+        return ChromiumDraft(pdf, layout, warnings, self.options.tagged)
+
+    def forget(self) -> None:
+        """Left alone, Chromium keeps several windows' layouts before it collects any."""
+        self._page.goto("about:blank")
+        self._session.send("HeapProfiler.collectGarbage")
+
+    def load(self, html: str, assets: Assets, scale: float, *, is_audition: bool = False) -> Any:
+        self._html, self._assets = html, assets
+        self._warnings: list[Problem] = []
+        # This session's settings replace Playwright's own.
+        self._session.send("Emulation.setEmulatedMedia", {"media": self.options.media})
+        if scale != self._scale:
+            # As wide as the printed page, so that tables are measured as they will be printed.
+            (width, height), (top, right, bottom, left) = self.options.paper, self.options.margins
+            area = (max(width - left - right, 50), max(height - top - bottom, 50))
+            # A little taller, so that before_printing.js can tell the two apart.
+            size = ViewportSize(width=round(area[0] / scale), height=round(area[1] / scale) + 3)
+            self._page.set_viewport_size(size)
+            self._scale = scale
+        self._page.goto(self.options.base_url)
+        if self.options.restore_script:
+            self._page.evaluate(self.options.restore_script)
+        arguments = {
+            "scale": scale,
+            "probe": positions.PROBE,
+            "probeSize": positions.PROBE_PIXELS,
+            "strutExtra": self._strut_extra,
+            "isAudition": is_audition,
+            "skipsContent": "content-visibility" in html,
+        }
+        return json.loads(self._page.evaluate(_SCRIPT, arguments))
+
+    def _print(self) -> bytes:
+        """As a stream: `page.pdf()` sends one message, which has a size limit."""
+        names = ("paperWidth", "paperHeight", "marginTop", "marginRight", "marginBottom", "marginLeft")
+        lengths = (*self.options.paper, *self.options.margins)
+        settings = {name: length / _PIXELS_PER_INCH for name, length in zip(names, lengths, strict=True)}
+        switches = {
+            "preferCSSPageSize": True,
+            "printBackground": True,
+            "generateTaggedPDF": self.options.tagged,
+        }
+        printed = self._session.send(
+            "Page.printToPDF", {**settings, **switches, "transferMode": "ReturnAsStream"}
+        )
+        pdf = BytesIO()
+        while True:
+            part = self._session.send("IO.read", {"handle": printed["stream"], "size": _READ_BYTES})
+            pdf.write(base64.b64decode(part["data"]) if part.get("base64Encoded") else part["data"].encode())
+            if part["eof"]:
+                self._session.send("IO.close", {"handle": printed["stream"]})
+                return pdf.getvalue()
+
+    def _answer(self, route: Route) -> None:
+        request = route.request
+        if request.is_navigation_request() and request.frame == self._page.main_frame:
+            route.fulfill(body=self._html, content_type="text/html; charset=utf-8")
+        elif not isinstance(asset := self._assets.get(request.url), Asset):
+            self._warnings.append(asset)
+            self._refused.add(request.url)
+            route.fulfill(status=404)
+        else:
+            charset = "; charset=utf-8" if asset.media_type == "text/css" else ""
+            headers = {"Content-Type": asset.media_type + charset, "Access-Control-Allow-Origin": "*"}
+            route.fulfill(body=self._assets.path(asset).read_bytes(), headers=headers)

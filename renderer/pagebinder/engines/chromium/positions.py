@@ -1,0 +1,131 @@
+"""Reads from Chromium's PDF where the elements that before_printing.js listed have landed."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import unquote
+
+from pagebinder.exchange.layout import Assignment, Heading, Layout, Page, Spot
+from pagebinder.pdf.quick_reader import QuickReader
+
+PROBE = "http://probe.pagebinder.invalid/"
+PROBE_PIXELS = 48
+_POINTS_PER_PIXEL = 0.75
+# Fragments of a float are taller in sum than the float unbroken, by up to a line for each.
+_OVERHANG_SLACK = 30
+# Glyph 0 is the box that stands for a letter that no font has.
+_MISSING_GLYPH = re.compile(rb"<(?:[0-9A-F]{4})*?0000(?:[0-9A-F]{4})*> Tj")
+_SPELLED_OUT = re.compile(rb"/ActualText <FEFF([0-9A-F]+)> >> BDC\n(?:[^<]*)<(?!0000>)")
+_MAPPED = re.compile(rb"^<(\w+)> <(\w+)>(?: <(\w+)>)?$", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class _Area:
+    """The page area: its top left corner in PDF points, and its scale."""
+
+    left: float
+    top: float
+    scale: float
+
+
+def read(pdf: bytes, found: Any, letters: Callable[[], str] | None) -> tuple[Layout, list[str]]:
+    reader = QuickReader(pdf)
+    sheets: list[Any] = list(reader.pages)
+    pages = [Page(float(sheet.mediabox.width), float(sheet.mediabox.height)) for sheet in sheets]
+    areas = [_area(sheet, page) for sheet, page in zip(sheets, pages, strict=True)]
+    spots = _destinations(reader, sheets, pages)
+
+    def point(spot: Spot) -> tuple[float, float]:
+        area = areas[spot.page]
+        factor = area.scale * _POINTS_PER_PIXEL
+        return round(area.left + spot.x * factor, 2), round(area.top - spot.y * factor, 2)
+
+    def located(entries: list[Any]) -> list[tuple[Any, Spot]]:
+        return [(entry, spots[entry["name"]]) for entry in entries if entry["name"] in spots]
+
+    for name in filter(spots.__contains__, found["anchors"]):
+        pages[spots[name].page].anchors[name] = point(spots[name])
+    for heading, spot in located(found["headings"]):
+        pages[spot.page].headings.append(Heading(heading["level"], heading["label"], *point(spot)))
+    for setter, spot in located(found["strings"]):
+        opens_page = spot.y <= setter["margin"] + 1
+        pages[spot.page].strings += [
+            Assignment(name, value, opens_page) for name, value in setter["settings"]
+        ]
+    renamed = {spot.page: change["page"] for change, spot in located(found["pageNames"])}
+    for number, page in enumerate(pages):
+        page.name = renamed.get(number, pages[number - 1].name if number else "")
+
+    scale = min(area.scale for area in areas)
+    marks = _marks(located(found["flow"]), pages, areas)
+    layout = Layout(
+        pages,
+        marks,
+        found["startsLeft"],
+        guesses_rows=True,
+        scale=1 if scale > 1 - 2e-6 else scale,
+        wider_rows=sorted({*found["wider"]}),
+    )
+    return layout, _missing_letters(sheets, letters) if letters else []
+
+
+def _area(sheet: Any, page: Page) -> _Area:
+    for reference in reversed(sheet.get("/Annots", [])):
+        annotation = reference.get_object()
+        if annotation.get("/A", {}).get("/URI") == PROBE:
+            left, _, right, top = map(float, annotation["/Rect"])
+            return _Area(left, top, (right - left) / PROBE_PIXELS / _POINTS_PER_PIXEL)
+    return _Area(0, page.height, 1)
+
+
+def _destinations(reader: QuickReader, sheets: list[Any], pages: list[Page]) -> dict[str, Spot]:
+    """Chromium writes them as if the page had no margins and no scale."""
+    numbers = {sheet.indirect_reference.idnum: number for number, sheet in enumerate(sheets)}
+    root: Any = reader.root_object
+    spots = {}
+    for name, (sheet, _, x, y, *_) in root["/Dests"].items() if "/Dests" in root else ():
+        number = numbers[sheet.idnum]
+        from_top = pages[number].height - float(y)
+        spots[unquote(name[1:])] = Spot(number, float(x) / _POINTS_PER_PIXEL, from_top / _POINTS_PER_PIXEL)
+    return spots
+
+
+def _marks(flow: list[tuple[Any, Spot]], pages: list[Page], areas: list[_Area]) -> dict[int, Spot]:
+    marks = {}
+    last_used_page = -1
+    for entry, spot in flow:
+        last_page = spot.page
+        if "mark" in entry:
+            leads = spot.page > last_used_page
+            marks[entry["mark"]] = Spot(spot.page, spot.x, spot.y, leads, leads and abs(spot.y) < 0.5)
+        else:
+            area = areas[spot.page]
+            # The bottom margin is taken to be as large as the top one.
+            room = max(2 * area.top - pages[spot.page].height, 50) / area.scale / _POINTS_PER_PIXEL
+            last_page += int((spot.y + entry["height"] + _OVERHANG_SLACK) // room)
+        last_used_page = max(last_used_page, last_page)
+    return marks
+
+
+def _missing_letters(sheets: list[Any], letters: Callable[[], str]) -> list[str]:
+    """Those of the document's letters that the PDF does not hold, if it shows a box at all."""
+    streams = [sheet["/Contents"].get_data() for sheet in sheets]
+    if not any(b"0000" in stream and _MISSING_GLYPH.search(stream) for stream in streams):
+        return []
+    drawn = "".join(_decoded(text) for stream in streams for text in _SPELLED_OUT.findall(stream))
+    fonts = (font for sheet in sheets for font in sheet["/Resources"].get("/Font", {}).values())
+    for font in {font.idnum: font.get_object() for font in fonts}.values():
+        for first, second, third in _MAPPED.findall(
+            font["/ToUnicode"].get_data() if "/ToUnicode" in font else b""
+        ):
+            if third:
+                start = ord(_decoded(third)[0])
+                drawn += "".join(map(chr, range(start, start + int(second, 16) - int(first, 16) + 1)))
+            elif int(first, 16):
+                drawn += _decoded(second)
+    return sorted(set(letters()) - set(drawn))
+
+
+def _decoded(digits: bytes) -> str:
+    return bytes.fromhex(digits.decode()).decode("utf-16-be", "replace")

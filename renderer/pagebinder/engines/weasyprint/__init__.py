@@ -1,0 +1,1 @@
+"""WeasyPrint, and all use of its internals."""

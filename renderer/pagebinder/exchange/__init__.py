@@ -1,0 +1,1 @@
+"""What the stages store for each other, and the HTML that they write for the engines."""

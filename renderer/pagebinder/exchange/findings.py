@@ -1,0 +1,28 @@
+"""What one round of a conversion leaves for the next."""
+
+from msgspec import Struct
+
+
+class Order(Struct):
+    start: int
+    stop: int
+    is_odd: bool
+    scale: float
+    references: dict[str, str]
+    witnesses: dict[int, list[int]]
+
+
+class Schedule(Struct):
+    """What the rounds so far have learnt. Positions count blocks in the whole flow."""
+
+    witnesses: dict[int, list[int]]
+    # By key. Parts of a document that are alike share one.
+    orders: dict[str, list[Order]] = {}
+    scale: float = 1
+    references: dict[str, str] = {}
+    reference_rounds: int = 0
+    # Blocks where a cut changed the page, and those where no page turned out to start.
+    bad_cuts: list[int] = []
+    missed_stops: list[int] = []
+    # Tables whose page starts have been predicted, or cannot be. One try each.
+    predicted: list[str] = []

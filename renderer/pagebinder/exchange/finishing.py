@@ -1,0 +1,34 @@
+"""What the merge does to the PDF once its pages are joined."""
+
+from dataclasses import dataclass
+
+from msgspec import Struct
+
+from pagebinder.contract.spec.pdf import Variant
+
+
+@dataclass(frozen=True)
+class AttachedFile:
+    name: str
+    description: str
+    relationship: str
+    media_type: str
+    # In the assets' folder but not in their index, so that chunks do not depend on it.
+    file: str
+
+
+class Description(Struct):
+    title: str
+    author: str
+    subject: str
+    keywords: str
+    language: str
+
+
+class Finishing(Struct):
+    description: Description
+    variant: Variant | None
+    watermark: str
+    attachments: list[AttachedFile]
+    # The name of the Secret that holds the passwords.
+    secret: str | None

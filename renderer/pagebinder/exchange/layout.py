@@ -1,0 +1,77 @@
+"""What an engine is told about a document, and what it reports about the pages."""
+
+from msgspec import Struct
+
+from pagebinder.contract.engine_name import EngineName
+
+
+class Options(Struct, frozen=True):
+    engine: EngineName
+    base_url: str
+    media: str
+    # Of an ordinary page, in CSS pixels.
+    paper: tuple[float, float]
+    margins: tuple[float, ...]
+    locale: str | None = None
+    restore_script: str | None = None
+    tagged: bool = False
+
+
+class Heading(Struct, array_like=True):
+    level: int
+    label: str
+    x: float
+    y: float
+    is_open: bool = True
+
+
+class Assignment(Struct, array_like=True):
+    """A value that `string-set` gives on a page."""
+
+    name: str
+    value: str
+    opens_page: bool
+
+
+class Page(Struct):
+    """Positions are in PDF points from the bottom left."""
+
+    width: float
+    height: float
+    name: str = ""
+    is_blank: bool = False
+    opens_group: bool = False
+    anchors: dict[str, tuple[float, float]] = {}
+    headings: list[Heading] = []
+    strings: list[Assignment] = []
+    # The `data-pb-running` of the running elements that it holds.
+    running: list[str] = []
+
+
+class Spot(Struct, array_like=True):
+    """Where a marked block starts: CSS pixels from a corner that is the same for pages of one kind."""
+
+    page: int
+    x: float
+    y: float
+    # No earlier marked block, float or footnote is on its page.
+    leads: bool = False
+    # Nothing at all is, as far as the engine can tell.
+    opens_page: bool = False
+
+
+class Layout(Struct):
+    pages: list[Page]
+    marks: dict[int, Spot]
+    starts_left: bool = False
+    # Whether `opens_page` is unknown for table rows, which a repeated header pushes down.
+    guesses_rows: bool = False
+    # Below 1 where Chromium shrank the document to fit.
+    scale: float = 1
+    # The `data-pb-row` of rows that are wider than their table's witnesses.
+    wider_rows: list[int] = []
+
+
+def same_scale(one: float, other: float) -> bool:
+    """A strut is exact to 1/64 px of the first page's width. The least shrinking already widens a page."""
+    return abs(one - other) < 7e-5 and (one == 1) == (other == 1)

@@ -1,0 +1,42 @@
+"""Small pieces of HTML that pagebinder writes itself."""
+
+from collections.abc import Mapping
+from html import escape
+
+Attributes = Mapping[str, str | None]
+
+
+def forced(declarations: str) -> str:
+    return "".join(f"{declaration}!important;" for declaration in declarations.split(";") if declaration)
+
+
+_INERT = forced(
+    "display:block;margin:0;padding:0;border:0;outline:0;background:none;box-shadow:none;height:auto;"
+    "min-height:0;float:none;position:static;columns:auto;break-before:auto;break-after:auto;page:auto;"
+    "counter-reset:none;counter-increment:none;counter-set:none;string-set:none;bookmark-level:none"
+)
+# For elements that only hold something up: `pb-filler`, and copies of ancestors.
+INERT_CSS = (
+    f"pb-filler,[data-pb-shell]{{{_INERT}}}"
+    "pb-filler::before,pb-filler::after,[data-pb-shell]::before,[data-pb-shell]::after{content:none!important}"
+)
+
+
+def start_tag(tag: str, attributes: Attributes, style: str = "") -> str:
+    """`style` holds declarations that win over the element's own."""
+    if style:
+        attributes = {**attributes, "style": forced(style) + (attributes.get("style") or "")}
+    written = "".join(f' {name}="{escape(value or "")}"' for name, value in attributes.items())
+    return f"<{tag}{written}>"
+
+
+def filler(style: str, content: str = "", attributes: Attributes | None = None) -> str:
+    return f"{start_tag('pb-filler', attributes or {}, style)}{content}</pb-filler>"
+
+
+def with_attributes(html: str, attributes: str) -> str:
+    """`html` begins with a start tag as lexbor writes it."""
+    end = html.find(">")
+    space = html.find(" ", 0, end)
+    at = end if space < 0 else space
+    return html[:at] + attributes + html[at:]

@@ -1,0 +1,65 @@
+"""What planning leaves for the later stages."""
+
+import hashlib
+
+import msgspec
+from msgspec import Struct
+
+from pagebinder.contract.errors import Problem
+from pagebinder.exchange.findings import Order
+from pagebinder.exchange.finishing import Finishing
+from pagebinder.exchange.flow import Flow
+from pagebinder.exchange.layout import Options
+from pagebinder.exchange.task import Sizing, Task
+from pagebinder.exchange.window import overrun_end
+
+PLAN_FILE = "plan.json"
+
+
+class MarginSource(Struct):
+    """What is needed to draw the page margins apart from the pages."""
+
+    doctype: str
+    root_tag: str
+    body_tag: str
+    sheets: list[str]
+    # By `data-pb-running`: the element's name in `running()`, and its HTML.
+    running: dict[str, tuple[str, str]]
+
+
+class Plan(Struct):
+    options: Options
+    sizing: Sizing
+    environment: str
+    flow: Flow
+    is_whole: bool
+    boundaries: list[int]
+    chunk_limit: float
+    # Printed in place of a page number that is not known yet.
+    blank: str
+    page_rules: str
+    counter_styles: str
+    # None if the pages draw their own margins.
+    margins: MarginSource | None
+    finishing: Finishing
+    fail_on: list[str]
+    warnings: list[Problem]
+    notes: list[str]
+
+    def task(self, order: Order) -> tuple[str, bytes]:
+        """Its key, and its content."""
+        first = self.flow.first_needed(order.start)
+        task = Task(
+            self.options,
+            self.sizing,
+            self.environment,
+            self.flow.slice(first, overrun_end(self.flow, order.stop), order.witnesses),
+            order.start - first,
+            order.stop - first,
+            order.is_odd,
+            order.scale,
+            order.references,
+            self.blank,
+        )
+        content = msgspec.json.encode(task)
+        return hashlib.sha256(content).hexdigest()[:32], content

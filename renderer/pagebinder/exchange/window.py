@@ -1,0 +1,117 @@
+"""Writes the HTML of one window: throwaway pages that recreate the state at a cut, then the blocks."""
+
+from collections.abc import Container as Membership
+from collections.abc import Iterator
+
+from pagebinder.exchange.flow import BODY, RESTART, ROWS_AHEAD, Carried, Flow, made_at
+from pagebinder.exchange.markup import INERT_CSS, filler, forced, start_tag, with_attributes
+
+_NO_COUNTING = forced("counter-reset:none;counter-increment:none;counter-set:none")
+_NEW_PAGE = "break-before:page;height:1px"
+# What has been counted before the cut must not be counted again.
+_WINDOW_CSS = (
+    f"{INERT_CSS}"
+    "[data-pb-open]::before,[data-pb-copy],[data-pb-copy]::before,[data-pb-copy] *,[data-pb-copy] ::before"
+    f"{{{_NO_COUNTING}}}"
+    "[data-pb-open=fresh]::before,[data-pb-open]::marker{content:none!important}"
+    "tr[data-pb-start]{break-before:page!important}"
+)
+
+
+def window_html(
+    flow: Flow, start: int, end: int, marked: Membership[int], *, extra_page: bool = False
+) -> str:
+    """The engine reports where the `marked` blocks land. `extra_page` turns left pages into right ones."""
+    is_first = start == 0 and flow.has_beginning
+    is_last = end == flow.end and flow.has_end
+    first = start if is_first else flow.first_needed(start)
+    content = "".join(_blocks(flow, first, start, end, marked))
+    head = f"<head>{flow.head}{'' if is_first and is_last else f'<style>{_WINDOW_CSS}</style>'}</head>"
+    if is_first:
+        root, body = (start_tag(c.tag, c.attributes) for c in flow.containers[: BODY + 1])
+        opening = root + head + body
+    else:
+        root, *rest = _lead_in(flow, first, start, content, extra_page)
+        opening = root + head + "".join(rest)
+    return f"{flow.doctype}{opening}{content}{'' if is_last else ''.join(_lead_out(flow, end, content))}"
+
+
+def overrun_end(flow: Flow, stop: int) -> int:
+    """How far to lay out to see whether a page starts at `stop`."""
+    kind = flow.blocks[stop].forced
+    if kind == RESTART:
+        return stop
+    if kind:
+        return flow.first_content_end(stop)
+    return stop + ROWS_AHEAD if flow.is_amid_rows(stop) else flow.advance(stop, pages=2.5)
+
+
+def _blocks(flow: Flow, first: int, start: int, end: int, marked: Membership[int]) -> Iterator[str]:
+    witnesses = {c.position for container in flow.containers for c in container.carried if c.is_witness}
+    for index in range(first, end):
+        block = flow.blocks[index]
+        attributes = (
+            f' data-pb-mark="{index}"' if index in marked and (index or not flow.has_beginning) else ""
+        )
+        if (table := flow.table_at(index)) is not None:
+            if flow.containers[table].is_sampled:
+                attributes += " data-pb-witness" if index in witnesses else f' data-pb-row="{index}"'
+            if index == start and block.forced in ("", RESTART):
+                attributes += " data-pb-start"
+        yield with_attributes(block.html, attributes) if attributes else block.html
+
+
+def _lead_in(flow: Flow, first: int, start: int, content: str, extra_page: bool) -> Iterator[str]:
+    block = flow.blocks[first]
+    chain = flow.chain(block.parent)
+    is_restart = flow.blocks[start].forced == RESTART and not block.is_row
+    for depth, number in enumerate(chain):
+        container = flow.containers[number]
+        # A restart has no filler to hold the innermost counters: it would be a flex or grid item.
+        depths = (depth, depth + 1) if is_restart and number == block.parent else (depth,)
+        style = f"counter-reset:{made_at(block, *depths)};counter-set:none;counter-increment:"
+        style += "list-item 0" if container.tag == "li" else "none"
+        attributes = {**container.attributes, "data-pb-open": "fresh" if is_restart else ""}
+        yield start_tag(container.tag, attributes, style)
+        if number == BODY:
+            # This page takes `:first`, and gives `vw` and `vh` the size of the real first page.
+            yield _page_filler(flow.first_page_name, "break-after:page" if extra_page else "")
+            yield _page_filler(flow.first_page_name, "") * extra_page
+        yield from (
+            item.html for item in container.carried if item.position < first and _needs(content, item)
+        )
+        if number == BODY and is_restart:
+            yield _page_filler(flow.first_page_name, "break-after:page")
+    if block.is_row:
+        yield flow.counting_row(first)
+    elif not is_restart:
+        # The engine makes an unforced break itself, and so trims margins exactly as in the whole.
+        push = "break-after:page" if block.forced else "margin-bottom:100000px"
+        # Its letter takes the ancestors' `::first-letter` and `::first-line`.
+        yield _page_filler(block.page_name, f"{flow.counting_style(first)};{push}", "x")
+    yield " " * block.follows_space
+
+
+def _lead_out(flow: Flow, end: int, content: str) -> Iterator[str]:
+    """Closes what is open on a page of its own, where bottom borders and footers disturb nothing."""
+    block = flow.blocks[end]
+    is_restart = block.forced == RESTART and not block.is_row
+    mark = {"data-pb-mark": str(end)} if block.forced == RESTART else {}
+    if block.is_row:
+        yield f"{start_tag('tr', mark, _NEW_PAGE)}</tr>"
+    elif not is_restart:
+        yield filler(_NEW_PAGE)
+    for number in reversed(flow.chain(block.parent)[BODY:]):
+        container = flow.containers[number]
+        if number == BODY and is_restart:
+            yield filler(_NEW_PAGE, attributes=mark)
+        yield from (item.html for item in container.carried if item.position >= end and _needs(content, item))
+        yield f"</{container.tag}>"
+
+
+def _page_filler(page_name: str, style: str, letter: str = "") -> str:
+    return filler(f"height:1px;page:{page_name or 'auto'};{style}", letter, {"data-pb-page": ""})
+
+
+def _needs(content: str, item: Carried) -> bool:
+    return not item.needed_by or any(text in content for text in item.needed_by)

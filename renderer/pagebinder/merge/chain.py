@@ -1,0 +1,198 @@
+"""Chains rendered windows from the first block to the last, and orders chunks for the gaps.
+
+A chunk is rendered on assumptions: where it starts, left or right, the scale, column widths and the page
+numbers that it prints. Each round checks them against what the chunks have reported.
+"""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from pagebinder.contract.errors import ConversionError, Reason
+from pagebinder.exchange.findings import Order, Schedule
+from pagebinder.exchange.flow import RESTART, SIDES, Flow
+from pagebinder.exchange.layout import same_scale
+from pagebinder.exchange.task import Report, Window
+from pagebinder.exchange.window import overrun_end
+
+# A sample of a table must hold a full page, however wrong the estimate of a row's height.
+_SAMPLE_PAGES, _SAMPLE_ROWS = 3.5, 180
+
+
+@dataclass(frozen=True)
+class Placed:
+    order: Order
+    window: Window
+    folder: Path
+    offset: int
+
+    @property
+    def start(self) -> int:
+        return self.offset + self.window.start
+
+    @property
+    def end(self) -> int:
+        return self.offset + self.window.end
+
+
+def unsettled() -> ConversionError:
+    return ConversionError(
+        Reason.RENDER_FAILED, "the page breaks did not settle: set chunking.enabled to false"
+    )
+
+
+class Scheduler:
+    def __init__(self, flow: Flow, schedule: Schedule, boundaries: list[int], chunk_limit: float) -> None:
+        self._flow = flow
+        self._schedule = schedule
+        self._boundaries = boundaries
+        self._limit = chunk_limit
+        self._weights = flow.running_weights()
+        self._starting_at: dict[int, list[Placed]] = defaultdict(list)
+        self._answered: list[Order] = []
+        self._rows: dict[int, list[int]] = defaultdict(list)
+        for index in range(flow.end):
+            if (table := flow.table_at(index)) is not None:
+                self._rows[table].append(index)
+        for index in schedule.bad_cuts:
+            flow.blocks[index].can_cut = False
+
+    def learn(self, reports: Mapping[str, tuple[Path, Report]]) -> None:
+        schedule = self._schedule
+        answers = ((order, *answer) for key, answer in reports.items() for order in schedule.orders[key])
+        for order, folder, report in answers:
+            self._answered.append(order)
+            offset = self._flow.first_needed(order.start)
+            placed = [Placed(order, window, folder, offset) for window in report.windows]
+            if order.stop not in (*schedule.missed_stops, *(window.end for window in placed)):
+                schedule.missed_stops.append(order.stop)
+            for window in placed:
+                self._starting_at[window.start].insert(0, window)
+                if window.window.scale < schedule.scale and not same_scale(
+                    window.window.scale, schedule.scale
+                ):
+                    schedule.scale = window.window.scale
+                for row in window.window.wider_rows:
+                    if (table := self._flow.table_at(offset + row)) is not None:
+                        schedule.witnesses[table] = sorted({*schedule.witnesses[table], offset + row})
+
+    def walk(self) -> tuple[list[Placed], list[Order]]:
+        """The windows that hold so far, and orders for the rest. With no orders they are the document."""
+        chain: list[Placed] = []
+        orders: list[Order] = []
+        position, is_odd = 0, False
+        while position < self._flow.end:
+            previous = chain[-1] if chain and chain[-1].end == position else None
+            usable = [window for window in self._starting_at[position] if self._is_usable(window)]
+            current = next((window for window in usable if self._is_current(window, is_odd)), None)
+            if current is None:
+                stops, position_after, pages = (
+                    self._redo(usable[0], is_odd) if usable else self._explore(position, previous)
+                )
+                for start, stop in zip([position, *stops], stops, strict=False):
+                    orders.append(self._order(start, stop, is_odd))
+                position, is_odd = position_after, is_odd != bool(pages % 2)
+            elif previous and not self._meet(previous, current):
+                return self._walk_without([position])
+            else:
+                chain.append(current)
+                position, is_odd = current.end, is_odd != bool(len(current.window.pages) % 2)
+        # The same order would get the same answer, which was of no use.
+        if futile := [order.start or order.stop for order in orders if order in self._answered]:
+            return self._walk_without(futile)
+        return chain, orders
+
+    def _walk_without(self, cuts: list[int]) -> tuple[list[Placed], list[Order]]:
+        if self._flow.end in cuts:
+            raise unsettled()
+        for index in cuts:
+            self._schedule.bad_cuts.append(index)
+            self._flow.blocks[index].can_cut = False
+        return self.walk()
+
+    def _meet(self, before: Placed, after: Placed) -> bool:
+        if self._flow.blocks[after.start].forced == RESTART:
+            return True
+        leaving, entering = before.window.exit, after.window.entry
+        return leaving is not None and entering is not None and leaving.matches(entering)
+
+    def _is_usable(self, placed: Placed) -> bool:
+        """Whether its pages break where the document's do, as far as is known."""
+        flow, schedule = self._flow, self._schedule
+        tables = {
+            flow.table_at(i) for i in (placed.start, placed.end, placed.offset + placed.window.laid_end)
+        }
+        return (
+            flow.blocks[placed.end].can_cut
+            and same_scale(placed.window.scale, schedule.scale)
+            and all(placed.order.witnesses[t] == schedule.witnesses[t] for t in tables if t is not None)
+        )
+
+    def _is_current(self, placed: Placed, is_odd: bool) -> bool:
+        flow, printed = self._flow, placed.order.references
+        if flow.needs_side and placed.window.is_odd != is_odd and not self._has_own_side(placed.start):
+            return False
+        references = flow.references(flow.first_needed(placed.start), placed.offset + placed.window.laid_end)
+        return all(printed.get(name) == self._schedule.references.get(name) for name in references)
+
+    def _has_own_side(self, index: int) -> bool:
+        return self._flow.blocks[index].forced in SIDES
+
+    def _redo(self, stale: Placed, is_odd: bool) -> tuple[list[int], int, int]:
+        """Only its side or its numbers are wrong, so it will most likely end where it did."""
+        last, pages = stale, len(stale.window.pages)
+        while following := [w for w in self._starting_at[last.end] if w.order is stale.order]:
+            if self._is_current(following[0], is_odd != bool(pages % 2)) or not self._is_usable(following[0]):
+                break
+            last = following[0]
+            pages += len(last.window.pages)
+        stop = last.end if last.end not in self._schedule.missed_stops else self._boundary_after(last.end)
+        return [stop], stop, pages
+
+    def _explore(self, position: int, previous: Placed | None) -> tuple[list[int], int, int]:
+        boundary = self._boundary_after(position)
+        for table, rows in self._rows.items():
+            first, last = max(rows[0], position), min(rows[-1], boundary)
+            attempt = f"{table} {self._schedule.scale} {len(self._schedule.witnesses[table])}"
+            if self._weights[last] - self._weights[first] < 1.5 * self._limit:
+                continue
+            if attempt in self._schedule.predicted:
+                continue
+            sample_end = max(self._flow.advance(first, pages=_SAMPLE_PAGES), first + _SAMPLE_ROWS)
+            is_sampled = position > rows[0] or sample_end in self._schedule.missed_stops
+            if not is_sampled and sample_end < last:
+                return [sample_end], boundary, 0
+            self._schedule.predicted.append(attempt)
+            if position > rows[0] and previous and (per_page := previous.window.rows_per_page):
+                page_weight = (self._weights[last] - self._weights[first]) / (last - first) * per_page
+                # An even number of pages keeps each chunk on the same side.
+                step = per_page * 2 * max(1, round(self._limit / page_weight / 2))
+                stops = [*range(first + step, last - step // 3, step)]
+                # The last chunks are halved, so that parallel workers finish together.
+                half = step // per_page // 4 * 2 * per_page
+                stops += [stop - half for stop in stops[-2:] if half]
+                return [*sorted(stops), boundary], boundary, 0
+        return [boundary], boundary, 0
+
+    def _boundary_after(self, position: int) -> int:
+        later = self._boundaries[bisect_right(self._boundaries, position) :]
+        usable = (i for i in later if self._flow.blocks[i].can_cut and i not in self._schedule.missed_stops)
+        return next(usable, self._flow.end)
+
+    def _order(self, start: int, stop: int, is_odd: bool) -> Order:
+        flow, schedule = self._flow, self._schedule
+        first, end = flow.first_needed(start), overrun_end(flow, stop)
+        known = schedule.references
+        return Order(
+            start,
+            stop,
+            is_odd and flow.needs_side and not self._has_own_side(start),
+            schedule.scale,
+            {name: known[name] for name in sorted(set(flow.references(first, end))) if name in known},
+            {table: schedule.witnesses[table] for table in self._tables_in(first, end)},
+        )
+
+    def _tables_in(self, first: int, end: int) -> Iterator[int]:
+        return (table for table, rows in self._rows.items() if rows[0] <= end and rows[-1] >= first)

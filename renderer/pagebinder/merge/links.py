@@ -1,0 +1,59 @@
+"""Gives links their place in the whole. They are the most numerous objects, so only targets are parsed."""
+
+import posixpath
+import re
+from collections.abc import Container
+from io import BytesIO
+from typing import Any, NamedTuple
+from urllib.parse import unquote, urlsplit
+
+from pypdf.generic import NameObject, read_object
+
+from pagebinder.engines.chromium.positions import PROBE
+from pagebinder.network.urls import LOCAL_ORIGIN
+from pagebinder.pdf.syntax import written
+
+# As both engines write a link. The last group starts with its target.
+_LINK = re.compile(
+    rb"<<\s*/Type /Annot\s*/Subtype /Link[^(]*?(/Rect \[[^]]*]).*?/(?:(Dest) |URI (?=[(<]))(.*)", re.DOTALL
+)
+
+
+class Link(NamedTuple):
+    # Of its dictionary, as syntax.
+    entries: bytes
+    description: str
+    is_tagged: bool = False
+
+
+class Links:
+    def __init__(self, base_url: str, destinations: Container[str]) -> None:
+        self._folder = posixpath.dirname(urlsplit(base_url).path) or "/"
+        self._destinations = destinations
+        self._targets: dict[bytes, Link | None] = {}
+
+    @staticmethod
+    def match(annotation: bytes) -> re.Match[bytes] | None:
+        return _LINK.match(annotation)
+
+    def mend(self, found: re.Match[bytes]) -> Link | None:
+        """None if it leads nowhere."""
+        rectangle, is_internal, rest = found.groups()
+        if rest not in self._targets:
+            value: Any = read_object(BytesIO(rest), None)
+            self._targets[rest] = self._internal(value) if is_internal else self._external(str(value))
+        target = self._targets[rest]
+        return target and Link(
+            b"/Type/Annot/Subtype/Link/F 4/Border[0 0 0]%b%b" % (rectangle, target.entries),
+            target.description,
+        )
+
+    def _internal(self, target: str) -> Link | None:
+        # Chromium writes the fragment as a name, and WeasyPrint the id as a string.
+        name = (unquote(target[1:]) if type(target) is NameObject else "".join(target)) or "top"
+        return Link(b"/Dest" + written(name), name) if name in self._destinations else None
+
+    def _external(self, address: str) -> Link | None:
+        if address.startswith(LOCAL_ORIGIN):
+            address = posixpath.relpath(address.removeprefix(LOCAL_ORIGIN) or "/", self._folder)
+        return None if address == PROBE else Link(b"/A<</S/URI/URI%b>>" % written("".join(address)), address)

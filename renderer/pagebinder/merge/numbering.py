@@ -1,0 +1,111 @@
+"""Numbers the pages of the whole document by its `@page` rules, and resolves references to them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+
+from pagebinder import css
+from pagebinder.css import Declaration, PageRule
+from pagebinder.css.counters import pairs
+from pagebinder.css.numerals import numeral
+from pagebinder.css.page_rules import PageKind, margin_boxes, parse_selector
+from pagebinder.exchange.layout import Page
+from pagebinder.exchange.placeholders import read_reference
+
+# A page index, and a point on that page.
+Destination = tuple[int, float, float]
+
+
+@dataclass(frozen=True)
+class NumberedPage:
+    page: Page
+    # All the rules that apply to it, as one.
+    rule: PageRule
+    counters: dict[str, int]
+    # The counter style in which it prints its number, or would.
+    style: str
+
+
+class Numbering:
+    def __init__(self, pages: list[Page], starts_left: bool, page_rules: str, counter_styles: str) -> None:
+        self.counter_styles = counter_styles
+        rules = [
+            (selector, rule)
+            for rule in css.parse_sheet(page_rules)
+            if isinstance(rule, PageRule) and (selector := parse_selector(rule.selector))
+        ]
+        rules.sort(key=lambda pair: pair[0].specificity)
+
+        @cache
+        def combined(indexes: tuple[int, ...]) -> tuple[PageRule, str]:
+            rule = _combine(rules[index][1] for index in indexes)
+            return rule, _number_style(rule)
+
+        found: list[tuple[PageRule, str]] = []
+        in_group = 0
+        for index, page in enumerate(pages):
+            continues_group = bool(index and page.name == pages[index - 1].name and in_group)
+            in_group = 1 if page.opens_group else (in_group + 1) * continues_group
+            side = "left" if bool(index % 2) != starts_left else "right"
+            kind = PageKind(page.name, index + 1, in_group, side, page.is_blank)
+            found.append(
+                combined(tuple(i for i, (selector, _) in enumerate(rules) if selector.matches(kind)))
+            )
+        # A page that prints no number takes the style of the others with its name.
+        styles = {page.name: style for page, (_, style) in zip(pages, found, strict=True) if style}
+        self.pages: list[NumberedPage] = []
+        counters: dict[str, int] = {}
+        for page, (rule, style) in zip(pages, found, strict=True):
+            counters = _counted(counters, rule.declarations)
+            self.pages.append(NumberedPage(page, rule, counters, style or styles.get(page.name, "decimal")))
+
+    def text(self, index: int, counter: str = "page", style: str = "") -> str:
+        page = self.pages[index]
+        value = len(self.pages) if counter == "pages" else page.counters.get(counter, 0)
+        return numeral(value, style or page.style, self.counter_styles)
+
+    def resolve(self, placeholder: str, destinations: dict[str, Destination]) -> str:
+        target, counter, style = read_reference(placeholder)
+        return self.text(destinations[target][0], counter, style) if target in destinations else ""
+
+
+def _combine(rules: Iterable[PageRule]) -> PageRule:
+    declarations: list[Declaration] = []
+    boxes: dict[str, list[Declaration]] = {}
+    for rule in rules:
+        declarations += rule.declarations
+        for name, own in margin_boxes(rule):
+            boxes.setdefault(name, []).extend(own)
+    return PageRule("", declarations, list(boxes.items()))
+
+
+def _winner(declarations: list[Declaration], name: str) -> list[css.Token]:
+    ranked = sorted((d for d in declarations if d.name == name), key=lambda d: d.important)
+    return ranked[-1].value if ranked else []
+
+
+def _number_style(rule: PageRule) -> str:
+    for _, declarations in rule.boxes:
+        for token in _winner(declarations, "content"):
+            names = (
+                [a.value for a in css.arguments(token) if a.type == "ident"]
+                if css.is_call(token, "counter")
+                else []
+            )
+            if names[:1] == ["page"]:
+                return str([*names, "decimal"][1])
+    return ""
+
+
+def _counted(before: dict[str, int], declarations: list[Declaration]) -> dict[str, int]:
+    values = dict(
+        pairs(_winner(declarations, "counter-reset"), 0) + pairs(_winner(declarations, "counter-set"), 0)
+    )
+    steps = pairs(_winner(declarations, "counter-increment"), 1)
+    if "page" not in values and all(name != "page" for name, _ in steps):
+        steps.append(("page", 1))
+    counters = before | values
+    for name, step in steps:
+        counters[name] = counters.get(name, 0) + step
+    counters.pop("pages", None)
+    return counters

@@ -1,0 +1,54 @@
+"""The watermark. The document's engine sets its text once, and that is turned and scaled to each page."""
+
+from html import escape
+from math import atan2, cos, sin
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from pagebinder.contract.errors import Problem
+from pagebinder.engines.registry import open_engine
+from pagebinder.exchange.assets import Assets
+from pagebinder.exchange.layout import Options
+from pagebinder.merge.join import Binder
+from pagebinder.merge.layers import Layer, read_layer
+
+# In points. The strip has room for the longest text that the spec allows.
+_STRIP_WIDTH, _STRIP_HEIGHT = 7200, 48
+_CSS = (
+    f"@page{{size:{_STRIP_WIDTH}pt {_STRIP_HEIGHT}pt;margin:0}}"
+    f"body{{margin:0;font:bold 30pt/{_STRIP_HEIGHT - 3}pt sans-serif;white-space:pre}}"
+    "span{color:rgba(128,128,128,.3)}"
+    f"div{{display:flex;height:{_STRIP_HEIGHT - 3}pt;overflow:hidden}}"
+)
+_SHARE_OF_PAGE = 0.85
+
+
+def draw(text: str, language: str, options: Options, assets: Path, path: Path) -> tuple[float, list[Problem]]:
+    """Gives the text's width."""
+    html = (
+        f'<!doctype html><html lang="{language}"><style>{_CSS}</style>'
+        f'<div><span dir="auto">{escape(text)}</span><span id="end" style="width:1px"></span></div>'
+    )
+    plain = replace(options, restore_script=None, tagged=False)
+    draft = open_engine(options.engine).lay_out(html, plain, Assets.load(assets))
+    draft.save(path, range(1))
+    return draft.layout.pages[0].anchors["end"][0], draft.finish()
+
+
+def stamp(binder: Binder, path: Path, text_width: float) -> None:
+    with binder.open(path) as part:
+        strip = read_layer(part, part.pages[0], "W")
+    for sheet in binder.sheets:
+        left, bottom, right, top = map(float, sheet.page["/MediaBox"])
+        width, height = right - left, top - bottom
+        angle = atan2(height, width)
+        scale = _SHARE_OF_PAGE * min(
+            width / (text_width * cos(angle) + _STRIP_HEIGHT * sin(angle)),
+            height / (text_width * sin(angle) + _STRIP_HEIGHT * cos(angle)),
+        )
+        a, b = scale * cos(angle), scale * sin(angle)
+        turn = b"%f %f %f %f %f %f cm\n" % (a, b, -b, a, (left + right) / 2, (bottom + top) / 2)
+        centre = b"1 0 0 1 %f %f cm\n" % (-text_width / 2, -_STRIP_HEIGHT / 2)
+        layer = Layer(turn + centre + strip.content, strip.resources)
+        binder.overlay(sheet, layer, b"/Type/Pagination/Subtype/Watermark")

@@ -1,0 +1,120 @@
+"""Adds to a gathered document what the spec asks for, and resolves what one window alone could not."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from urllib.parse import unquote, urldefrag
+
+from selectolax.lexbor import LexborHTMLParser
+
+from pagebinder import css
+from pagebinder.contract.errors import Problem, Reason
+from pagebinder.contract.spec import ConversionSpec
+from pagebinder.css import OtherRule, Sheet, geometry, page_rules
+from pagebinder.css.cascade import Cascade
+from pagebinder.css.conditions import Medium
+from pagebinder.css.counters import Counters
+from pagebinder.css.stylesheets import SheetReader, disable_originals
+from pagebinder.network.urls import resolve
+from pagebinder.plan.prepare import margin_text
+from pagebinder.plan.prepare.anchors import Anchors
+from pagebinder.plan.prepare.contents import CONTENTS_CSS, insert_contents
+from pagebinder.plan.prepare.generated import Generator
+from pagebinder.source.bundle import Bundle
+
+
+@dataclass
+class Document:
+    tree: LexborHTMLParser
+    base_url: str
+    title: str
+    sheets: list[Sheet]
+    medium: Medium
+    geometry: geometry.Geometry
+    cascade: Cascade
+    counters: Counters
+    counter_styles: str
+    warnings: list[Problem]
+    # Of all its image files.
+    image_bytes: int
+
+    @cached_property
+    def has_mixed_widths(self) -> bool:
+        return geometry.has_mixed_widths(self.sheets, self.medium)
+
+    @cached_property
+    def has_uneven_sides(self) -> bool:
+        return geometry.has_uneven_sides(self.sheets, self.medium)
+
+
+def prepare(bundle: Bundle, spec: ConversionSpec, today: date) -> Document:
+    tree = bundle.tree
+    base_url = urldefrag(bundle.base_url).url
+    title = spec.pdf.metadata.title or _title(tree)
+    margin_rules = margin_text.margin_rules(spec, title, today)
+
+    reader = SheetReader(bundle.assets, base_url, knows_only_media_types=bundle.engine == "WeasyPrint")
+    sheets = reader.read_document(tree)
+    sheets += reader.read_text(CONTENTS_CSS * bool(spec.toc) + margin_rules)
+    sheets += reader.read_text(spec.css or "")
+    disable_originals(tree)
+    medium = geometry.medium_for(bundle.engine, spec)
+    sheets = geometry.impose([page_rules.normalise(sheet, medium) for sheet in sheets], spec.page)
+    page = geometry.measure(sheets, medium)
+    medium = geometry.medium_for(bundle.engine, spec, page)
+    if bundle.engine == "Chromium" and page_rules.has_page_image(sheets, medium):
+        # Chromium fits a page's background to the root element, which would be as tall as all the pages.
+        sheets = [*reader.read_text("html{height:100%}"), *sheets]
+    warnings = [problem for groups, problem in reader.missing if all(map(medium.applies, groups))]
+
+    anchors = Anchors(tree)
+    warnings += _broken_links(tree, base_url, anchors)
+    cascade = Cascade(tree, sheets, medium)
+    if spec.toc and insert_contents(tree, spec.toc, cascade, anchors):
+        cascade = Cascade(tree, sheets, medium)
+    if margin_text.CHAPTER in margin_rules:
+        margin_text.mark_chapters(tree, cascade)
+
+    counters = Counters(tree, cascade)
+    at_rules = (rule for sheet in sheets for rule in css.walk(sheet, medium.applies))
+    counter_styles = css.join(
+        r for r in at_rules if isinstance(r, OtherRule) and r.keyword == "counter-style"
+    )
+    generator = Generator(tree, base_url, cascade, counters, anchors, counter_styles)
+    generator.rewrite_references(sheets)
+    if bundle.engine == "Chromium":
+        generator.attach_strings()
+        _flag_for_chromium(cascade)
+    # Each window is served at the base address instead, so that links to `#name` stay inside the PDF.
+    for base in tree.css("base[href]"):
+        del base.attrs["href"]
+    images = {asset for asset in bundle.assets.found.values() if asset.media_type.startswith("image/")}
+    image_bytes = sum(bundle.assets.path(image).stat().st_size for image in images)
+    return Document(
+        tree, base_url, title, sheets, medium, page, cascade, counters, counter_styles, warnings, image_bytes
+    )
+
+
+def _title(tree: LexborHTMLParser) -> str:
+    titles = (tree.css_first(selector) for selector in ("title:not(svg *)", "h1"))
+    return next(filter(None, (" ".join(node.text().split()) for node in titles if node is not None)), "")
+
+
+def _broken_links(tree: LexborHTMLParser, base_url: str, anchors: Anchors) -> list[Problem]:
+    problems = []
+    for href in dict.fromkeys(link.attrs["href"] or "" for link in tree.css('a[href*="#"]')):
+        address, _, name = href.strip().partition("#")
+        is_internal = not address or resolve(base_url, address) == base_url
+        is_found = any(anchors.find(spelling) is not None for spelling in (name, unquote(name)))
+        if is_internal and not is_found and name.lower() not in ("", "top"):
+            message = f"the link to #{name[:200]} has no target: no element has that id"
+            problems.append(Problem(Reason.LINK_BROKEN, message))
+    return problems
+
+
+def _flag_for_chromium(cascade: Cascade) -> None:
+    """Tells the adapter which elements to ask about, and what Chromium's own CSS would forget."""
+    for node in cascade.having("page"):
+        node.attrs["data-pb-page"] = ""
+    for node in cascade.having("bookmark-level"):
+        node.attrs["data-pb-level"] = cascade.word(node, "bookmark-level")

@@ -1,0 +1,1 @@
+"""The render stage: lays out one chunk, window by window."""

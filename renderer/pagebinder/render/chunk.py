@@ -1,0 +1,212 @@
+"""Renders one chunk, window by window, each from a page start that the one before has found."""
+
+from collections import Counter
+from itertools import pairwise
+from pathlib import Path
+
+from pagebinder.engines.interface import Draft
+from pagebinder.engines.registry import open_engine
+from pagebinder.exchange.assets import Assets
+from pagebinder.exchange.flow import RESTART, ROWS_AHEAD
+from pagebinder.exchange.layout import Layout, same_scale
+from pagebinder.exchange.placeholders import fill
+from pagebinder.exchange.task import Report, Seam, Task, Window
+from pagebinder.exchange.window import overrun_end, window_html
+
+_SEAM_BLOCKS = 40
+# Marks cost Chromium time, so only the end of a window gets them, unless no cut was found there.
+_MARKED_PAGES = 8
+# A window may grow this much to reach the chunk's end, and shrink this much to end at a forced break.
+_STRETCH, _SQUEEZE = 1.25, 0.5
+
+
+class ChunkRenderer:
+    def __init__(self, task: Task, assets: Assets, out: Path, *, shrink: int, overlaps: bool) -> None:
+        """With `overlaps`, a window's PDF is written while the next is laid out."""
+        self._task = task
+        self._flow = task.flow
+        self._assets = assets
+        self._out = out
+        self._overlaps = overlaps
+        self._engine = open_engine(task.options.engine)
+        self._weights = task.flow.running_weights()
+        self._wanted = self._size = task.sizing.window / 2**shrink
+        self._scale = task.scale
+        self._writing: tuple[Draft, Window] | None = None
+
+    def render(self) -> Report:
+        task = self._task
+        windows: list[Window] = []
+        position, is_odd, growth = task.start, task.is_odd, 1
+        setbacks: Counter[int] = Counter()
+        while position < task.stop:
+            end, goal = self._extent(position, self._size * growth)
+            draft = self._lay_out(position, end, goal, is_odd, marks_all=growth > 1)
+            window = self._choose(draft.layout, position, end, goal)
+            if windows and not self._continues(windows[-1], draft.layout):
+                # The cut changed the page. Give it up, and go further next time.
+                draft.finish()
+                self._flow.blocks[position].can_cut = False
+                previous = windows.pop()
+                position, is_odd = previous.start, previous.is_odd
+                setbacks[position] += 1
+                growth = 2 ** setbacks[position]
+            elif window is None:
+                draft.finish()
+                if end == self._flow.end:
+                    break
+                growth *= 2
+            else:
+                self._save(draft, window, number=len(windows))
+                windows.append(window)
+                self._learn(window)
+                position, is_odd, growth = window.end, window.is_odd != bool(len(window.pages) % 2), 1
+        self._finish_writing()
+        return Report(windows)
+
+    def _extent(self, start: int, size: float) -> tuple[int, int | None]:
+        """How far to lay out, and the block that is expected to start a page there."""
+        flow, stop, weights = self._flow, self._task.stop, self._weights
+        if weights[stop] - weights[start] <= size * _STRETCH:
+            return flow.end, stop
+        end = flow.advance(start, weight=size)
+        for index in range(min(end, stop - 1), start, -1):
+            if weights[index] - weights[start] < size * _SQUEEZE:
+                break
+            if flow.starts_forced_page(index):
+                return overrun_end(flow, index), index
+        end = flow.advance(end, pages=1.5)
+        return (flow.end, stop) if end >= stop else (end, None)
+
+    def _lay_out(self, start: int, end: int, goal: int | None, is_odd: bool, *, marks_all: bool) -> Draft:
+        flow = self._flow
+        if (
+            goal is not None
+            and (flow.blocks[goal].forced or (goal == flow.end and flow.has_end))
+            and not marks_all
+        ):
+            first_marked = goal - 1
+        else:
+            first_marked = start if marks_all else flow.retreat(end, pages=_MARKED_PAGES)
+        marked = {*range(start, start + _SEAM_BLOCKS), *range(max(first_marked, start), end)}
+        extra_page = False
+        if flow.needs_side and not (start == 0 and flow.has_beginning):
+            probe = self._engine_draft(window_html(flow, start, flow.first_content_end(start), {start}))
+            probe.finish()
+            spot = probe.layout.marks.get(start)
+            extra_page = spot is not None and bool(spot.page % 2) != is_odd
+        draft = self._engine_draft(window_html(flow, start, end, marked, extra_page=extra_page))
+        self._finish_writing()
+        return draft
+
+    def _engine_draft(self, html: str) -> Draft:
+        task = self._task
+        html = fill(html, task.references, task.blank)
+        return self._engine.lay_out(html, task.options, self._assets, self._scale)
+
+    def _continues(self, previous: Window, layout: Layout) -> bool:
+        # A new scale or wider columns void the pages before, which the merge will order again.
+        if not same_scale(previous.scale, layout.scale) or previous.wider_rows or layout.wider_rows:
+            return previous.end in layout.marks
+        entry = _seam(layout, previous.end)
+        return previous.exit is not None and entry is not None and previous.exit.matches(entry)
+
+    def _choose(self, layout: Layout, start: int, end: int, goal: int | None) -> Window | None:
+        flow = self._flow
+        is_beginning = start == 0 and flow.has_beginning
+        if not is_beginning and start not in layout.marks:
+            return None
+        first_page = 0 if is_beginning else layout.marks[start].page
+        if end == flow.end and (flow.has_end or flow.blocks[end].forced == RESTART) and goal == end:
+            cut, end_page = end, len(layout.pages) if flow.has_end else layout.marks[end].page
+        else:
+            starts = [i for i in self._page_starts(layout) if i > start and layout.marks[i].page > first_page]
+            if not starts:
+                return None
+            cut = next((index for index in starts if goal is not None and index >= goal), starts[-1])
+            end_page = layout.marks[cut].page
+        return Window(
+            start,
+            cut,
+            end,
+            is_odd=bool(first_page % 2),
+            starts_left=layout.starts_left,
+            scale=layout.scale,
+            pages=layout.pages[first_page:end_page],
+            entry=_seam(layout, start),
+            exit=_seam(layout, cut),
+            spilled_anchors=layout.pages[end_page].anchors if end_page < len(layout.pages) else {},
+            wider_rows=layout.wider_rows,
+            rows_per_page=self._rows_per_page(layout, cut),
+            first_in_file=first_page,
+        )
+
+    def _page_starts(self, layout: Layout) -> list[int]:
+        flow, marks = self._flow, layout.marks
+        blocks = {index: flow.blocks[index] for index in marks if index < flow.end}
+        last_page = max((marks[index].page for index in blocks), default=0)
+        leaders = sorted(index for index in blocks if marks[index].leads and index - 1 in marks)
+        # A row below the rest of a broken one stands lower than those right under the repeated header.
+        highest: dict[int | None, float] = {}
+        for index in leaders:
+            table = flow.table_at(index)
+            highest[table] = min(highest.get(table, marks[index].y), marks[index].y)
+        starts = []
+        for index in leaders:
+            block, spot = blocks[index], marks[index]
+            is_top_row = block.is_row and spot.y <= highest[flow.table_at(index)] and layout.guesses_rows
+            # On the last page the window's own end may have pushed it there.
+            is_far_from_end = spot.page < last_page or (
+                index + ROWS_AHEAD - 1 in blocks and flow.is_amid_rows(index)
+            )
+            is_settled = is_far_from_end and (spot.opens_page or is_top_row)
+            if block.can_cut and (block.forced or is_settled):
+                starts.append(index)
+        return starts
+
+    def _rows_per_page(self, layout: Layout, cut: int) -> int:
+        flow, marks = self._flow, layout.marks
+        if cut not in marks or (table := flow.table_at(cut)) is None:
+            return 0
+        rows = [(i, spot) for i, spot in sorted(marks.items()) if i < cut and flow.table_at(i) == table]
+        last_page = [index for index, spot in rows if spot.page == marks[cut].page - 1]
+        heights = [b.y - a.y for (i, a), (j, b) in pairwise(rows) if a.page == b.page and j == i + 1]
+        # The table's first page holds fewer rows.
+        is_full = bool(last_page) and flow.blocks[last_page[0]].can_cut and last_page[0] - 1 in marks
+        return len(last_page) if is_full and heights and max(heights) - min(heights) <= 1.01 else 0
+
+    def _save(self, draft: Draft, window: Window, number: int) -> None:
+        printed = self._flow.references(self._flow.first_needed(window.start), window.laid_end)
+        if not all(name in self._task.references for name in printed):
+            # It shows blanks for page numbers, and will be rendered again.
+            draft.finish()
+            return
+        window.file = f"{number}.pdf"
+        pages = range(window.first_in_file, window.first_in_file + len(window.pages))
+        window.first_in_file = draft.save(self._out / window.file, pages)
+        self._writing = draft, window
+        if not self._overlaps:
+            self._finish_writing()
+
+    def _finish_writing(self) -> None:
+        if self._writing:
+            draft, window = self._writing
+            window.warnings, self._writing = draft.finish(), None
+
+    def _learn(self, window: Window) -> None:
+        if not same_scale(self._scale, window.scale):
+            self._scale = min(self._scale, window.scale)
+        weight = self._weights[window.end] - self._weights[window.start]
+        size = self._wanted * weight / len(window.pages)
+        if weight and (self._task.sizing.is_chosen or size < self._wanted):
+            self._size = min(size, self._wanted * 4)
+
+
+def _seam(layout: Layout, cut: int) -> Seam | None:
+    if cut not in layout.marks:
+        return None
+    number = layout.marks[cut].page
+    page = layout.pages[number]
+    spots = {i: layout.marks.get(cut + i) for i in range(_SEAM_BLOCKS)}
+    blocks = {i: (spot.x, spot.y) for i, spot in spots.items() if spot is not None and spot.page == number}
+    return Seam((page.width, page.height), page.name, blocks)

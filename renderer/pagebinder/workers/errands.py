@@ -1,0 +1,29 @@
+"""Draws a batch of the margin layer. A worker imports this, and none of the merger."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from pagebinder.contract.errors import ConversionError, Problem, Reason
+from pagebinder.engines.registry import open_engine
+from pagebinder.exchange.assets import Assets
+from pagebinder.exchange.layout import Options
+
+
+def draw_margins(
+    html: str, count: int, options: Options, assets: Path, path: Path
+) -> tuple[int, list[Problem]]:
+    plain = replace(options, restore_script=None, tagged=False)
+    draft = open_engine(options.engine).lay_out(html, plain, Assets.load(assets))
+    if len(draft.layout.pages) != count + 1:
+        draft.finish()
+        message = (
+            "the document's CSS keeps its page margins from being drawn apart: set chunking.enabled to false"
+        )
+        raise ConversionError(Reason.RENDER_FAILED, message)
+    return draft.save(path, range(1, count + 1)), draft.finish()
+
+
+def widest_rows(html: str, options: Options, assets: Path) -> list[int]:
+    """`Engine.widest_rows`, in a form that can be sent to a worker."""
+    return open_engine(options.engine).widest_rows(html, options, Assets.load(assets))
