@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
-from pagebinder_operator.kube import CONFIG_MAPS, EVENTS, JOBS, LEASES, PODS
+from pagebinder_operator.kube.kinds import CONFIG_MAPS, EVENTS, JOBS, LEASES, PODS
 from tests.cluster.api import Record, eventually
 from tests.cluster.installation import SYSTEM, Installation
 from tests.cluster.machine import machine

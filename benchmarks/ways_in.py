@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.cluster import first_seen
-from pagebinder_operator import names
+from pagebinder_operator.resources import names
 from tests.cluster.api import eventually
 from tests.cluster.installation import SITE, SYSTEM, Installation
 from tests.cluster.machine import machine

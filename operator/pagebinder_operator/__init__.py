@@ -1,1 +1,1 @@
-"""What talks to Kubernetes."""
+"""The Kubernetes side of pagebinder: the operator, its pods, the HTTP API and `kubectl pdf`."""

@@ -9,13 +9,14 @@ from kubernetes.aio.client import ApiClient
 from pagebinder.contract.settings import Settings
 from pagebinder_operator import logs
 from pagebinder_operator.config import Config
-from pagebinder_operator.controller.lease import Lease
-from pagebinder_operator.controller.loop import WORKERS, Loop, persistently
+from pagebinder_operator.controller.loop import WORKERS, Loop, until_it_works
 from pagebinder_operator.controller.server import serve
-from pagebinder_operator.controller.sizing import Size
 from pagebinder_operator.controller.watches import watch
-from pagebinder_operator.kube import Kube, cluster_configuration
-from pagebinder_operator.store import Store
+from pagebinder_operator.jobs.sizing import Size
+from pagebinder_operator.kube.client import Kube, cluster_configuration
+from pagebinder_operator.runtime.clock import Clock
+from pagebinder_operator.runtime.lease import Lease
+from pagebinder_operator.store.buckets import Store
 
 log = logging.getLogger("pagebinder_operator")
 
@@ -24,9 +25,9 @@ async def operate(config: Config, settings: Settings, store: Store) -> None:
     # Each worker may be waiting for a store, and name lookups need a thread too.
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(WORKERS + 4))
     async with ApiClient(cluster_configuration()) as client:
-        kube = Kube(client)
-        lease = await persistently(lambda: Lease.open(kube, config), "read the lease")
-        loop = Loop(config, settings, kube, store, lease)
+        kube, clock = Kube(client), Clock()
+        lease = await until_it_works(lambda: Lease.open(kube, config, clock), "read the lease")
+        loop = Loop(config, settings, kube, store, lease, clock)
         servers = await serve(loop)
         # Started before kopf, which at its end cancels every task that is younger than itself.
         work = asyncio.create_task(loop.run())

@@ -9,13 +9,13 @@ from kubernetes.utils.quantity import parse_quantity
 from pydantic import BaseModel, BeforeValidator, Field, PositiveFloat, PositiveInt, ValidationError
 
 from pagebinder.contract.validation import describe_faults
-from pagebinder_operator.resource import Json
+from pagebinder_operator.resources.base import Json
 
 Endpoint = Annotated[str, Field(pattern=r"^https?://[^/?#@\s]+/?$")]
 
 
 class SharedConfig(BaseModel):
-    """Each field is read from its name in capitals. Lists and maps are JSON."""
+    """The settings of both servers. Each is read from its name in capitals, lists and maps as JSON."""
 
     name: str = "pagebinder"
     """The release's name, and that of its Lease."""
@@ -28,7 +28,7 @@ class SharedConfig(BaseModel):
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Self:
-        """Raises ValueError, naming the variable, for a value that makes no sense."""
+        """Reads the settings. Raises ValueError, naming the variable, for a value that makes no sense."""
         values: dict[str, Any] = {}
         for name, field in cls.model_fields.items():
             if text := environment.get(_variable(name)):

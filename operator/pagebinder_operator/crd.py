@@ -10,10 +10,11 @@ from pydantic import BaseModel
 from pagebinder.contract.spec import ConversionSpec
 from pagebinder.contract.spec.location import FORM_RULE, KEY_PATTERN, KEY_RULE
 from pagebinder.contract.spec.pdf import ATTACHMENTS_RULE, ENCRYPTION_RULE, TAGS_RULE
-from pagebinder_operator import names
-from pagebinder_operator.resource import ConversionStatus, Json
-from pagebinder_operator.schedule import ScheduleSpec, ScheduleStatus
-from pagebinder_operator.ticks import SCHEDULE_PATTERN, SCHEDULE_RULE
+from pagebinder_operator.resources import names
+from pagebinder_operator.resources.base import Json
+from pagebinder_operator.resources.conversion import ConversionStatus
+from pagebinder_operator.resources.schedule import ScheduleSpec, ScheduleStatus
+from pagebinder_operator.resources.ticks import CRON_PATTERN, CRON_RULE
 
 # A chart can hold no file from outside its folder, so it has a copy.
 FOLDERS = ("crds", "charts/pagebinder/files/crds")
@@ -28,7 +29,7 @@ _RULES = {
         "!has(self.url) || self.url.matches('^(?i)https?://')": "url must start with http:// or https://",
     },
     "ScheduleSpec": {
-        f"self.schedule.matches(r'{SCHEDULE_PATTERN}')": SCHEDULE_RULE,
+        f"self.schedule.matches(r'{CRON_PATTERN}')": CRON_RULE,
         "!has(self.template.spec.source.upload)": "a schedule's source cannot be an upload",
     },
     "Pdf": {
@@ -86,7 +87,10 @@ def _structural(node: Json, definitions: Json) -> Json:
 
 
 def _description(node: Json) -> str:
-    """Defaults are described and not set: stored in a resource, a new one would look like an edit."""
+    """A field's description, with its default.
+
+    Defaults are described and not set: stored in a resource, a new one would look like an edit.
+    """
     text = " ".join(node["description"].split())
     default = node.get("default")
     return (

@@ -22,7 +22,10 @@ class _JsonFormatter(logging.Formatter):
 
 
 def configure(level: str = "INFO") -> None:
-    """`level` is for our own lines. Below warnings, libraries log whole objects and signed URLs."""
+    """Sets up JSON logs, with `level` for our own lines.
+
+    Libraries log only warnings: below that, they log whole objects and signed URLs.
+    """
     handler = logging.StreamHandler()
     handler.setFormatter(_JsonFormatter())
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)

@@ -9,7 +9,7 @@ from collections import defaultdict
 import httpx
 from kubernetes import client, config
 
-from pagebinder_operator.kube import Kind
+from pagebinder_operator.kube.kinds import Kind
 
 NAMESPACES = Kind("v1", "namespaces")
 SERVICE_ACCOUNTS = Kind("v1", "serviceaccounts")

@@ -1,4 +1,4 @@
-"""Tests on a real cluster. docs/operator.md says how to point them at one of your own.
+"""Tests on a real cluster. docs/testing-on-a-cluster.md says how to point them at one of your own.
 
 Most of their time is waiting, so the tests that take `space` (and no other fixture) all run side by side,
 each in its own namespace. Those that disturb the operator or the store come afterwards, one by one.

@@ -16,8 +16,17 @@ import httpx
 import urllib3
 from minio import Minio
 
-from pagebinder_operator import names
-from pagebinder_operator.kube import CONFIG_MAPS, CONVERSIONS, JOBS, LEASES, PODS, SECRETS, SERVICES, Kind
+from pagebinder_operator.kube.kinds import (
+    CONFIG_MAPS,
+    CONVERSIONS,
+    JOBS,
+    LEASES,
+    PODS,
+    SECRETS,
+    SERVICES,
+    Kind,
+)
+from pagebinder_operator.resources import names
 from tests.cluster.api import (
     DEPLOYMENTS,
     NAMESPACES,

@@ -12,8 +12,16 @@ from pathlib import Path
 import yaml
 from pypdf import PdfReader
 
-from pagebinder_operator import names
-from pagebinder_operator.kube import CONVERSIONS, EVENTS, JOBS, NETWORK_POLICIES, PODS, SCHEDULES, SECRETS
+from pagebinder_operator.kube.kinds import (
+    CONVERSIONS,
+    EVENTS,
+    JOBS,
+    NETWORK_POLICIES,
+    PODS,
+    SCHEDULES,
+    SECRETS,
+)
+from pagebinder_operator.resources import names
 from tests.cluster.api import (
     NAMESPACES,
     PATIENCE,

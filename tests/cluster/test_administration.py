@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from pypdf import PdfReader
 
-from pagebinder_operator.kube import CONFIG_MAPS, CONVERSIONS, LEASES, Kind
+from pagebinder_operator.kube.kinds import CONFIG_MAPS, CONVERSIONS, LEASES, Kind
 from tests.cluster.api import DEPLOYMENTS, NAMESPACES, eventually
 from tests.cluster.installation import SITE, SYSTEM
 from tests.cluster.space import SCRATCH_KINDS, TOO_GREEDY, Space, attempt, bearer, book, has_ended, page

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from pypdf import PdfReader
 
-from pagebinder_operator.kube import CONFIG_MAPS, CONVERSIONS, NETWORK_POLICIES, SECRETS
+from pagebinder_operator.kube.kinds import CONFIG_MAPS, CONVERSIONS, NETWORK_POLICIES, SECRETS
 from tests.cluster.api import ROLE_BINDINGS, RefusedError, eventually
 from tests.cluster.installation import SITE, SITE_HOST, STORE, SYSTEM
 from tests.cluster.machine import ROOT, run

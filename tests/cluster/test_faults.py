@@ -4,7 +4,7 @@ import time
 
 from kubernetes.utils.quantity import parse_quantity
 
-from pagebinder_operator.kube import JOBS, PODS
+from pagebinder_operator.kube.kinds import JOBS, PODS
 from tests.cluster.api import QUOTAS, eventually
 from tests.cluster.space import attempt, book, page
 

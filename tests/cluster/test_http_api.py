@@ -5,7 +5,7 @@ import json
 import socket
 from base64 import b64encode
 
-from pagebinder_operator.kube import CONVERSIONS
+from pagebinder_operator.kube.kinds import CONVERSIONS
 from tests.cluster.api import eventually
 from tests.cluster.space import AWAITED, TOO_GREEDY, bearer, page, texts
 

@@ -2,7 +2,7 @@
 
 import json
 
-from pagebinder_operator.kube import CONVERSIONS
+from pagebinder_operator.kube.kinds import CONVERSIONS
 from tests.cluster.api import NAMESPACES, eventually
 from tests.cluster.space import book, condition, page, texts
 

@@ -7,7 +7,7 @@ from base64 import b64encode
 
 import httpx
 
-from pagebinder_operator.kube import CONVERSIONS, SECRETS
+from pagebinder_operator.kube.kinds import CONVERSIONS, SECRETS
 from tests.cluster.installation import SITE, STORE
 from tests.cluster.space import TOO_GREEDY, page, texts
 

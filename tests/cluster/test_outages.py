@@ -7,7 +7,7 @@ from io import BytesIO
 
 import pytest
 
-from pagebinder_operator.kube import CONVERSIONS, EVENTS, LEASES, PODS
+from pagebinder_operator.kube.kinds import CONVERSIONS, EVENTS, LEASES, PODS
 from tests.cluster.api import DEPLOYMENTS, STATEFUL_SETS, eventually
 from tests.cluster.installation import SYSTEM
 from tests.cluster.space import TOO_GREEDY, Space, book, daily_at, page

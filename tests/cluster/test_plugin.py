@@ -10,8 +10,8 @@ from io import BytesIO
 
 from pypdf import PdfReader
 
-from pagebinder_operator.access import PASS_HEADER
-from pagebinder_operator.kube import CONVERSIONS, SERVICES
+from pagebinder_operator.kube.kinds import CONVERSIONS, SERVICES
+from pagebinder_operator.relay.access import PASS_HEADER
 from tests.cluster.api import eventually
 from tests.cluster.installation import BUCKET, SYSTEM
 from tests.cluster.space import TOO_GREEDY, bearer, page, texts

@@ -5,8 +5,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from pagebinder_operator import names
-from pagebinder_operator.kube import CONVERSIONS, SCHEDULES
+from pagebinder_operator.kube.kinds import CONVERSIONS, SCHEDULES
+from pagebinder_operator.resources import names
 from tests.cluster.api import RefusedError, eventually
 from tests.cluster.space import AWAITED, book, condition, daily_at
 

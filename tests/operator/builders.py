@@ -1,7 +1,7 @@
 """Small objects for the operator's decisions, which need no API server."""
 
 from pagebinder_operator.config import Config
-from pagebinder_operator.controller.attempts import Attempt
+from pagebinder_operator.jobs.attempts import Attempt
 
 TIME = "2027-01-04T10:00:00Z"
 

@@ -8,7 +8,7 @@ from pagebinder.contract.errors import Reason
 from pagebinder.contract.spec import ConversionSpec
 from pagebinder.contract.spec.location import Location
 from pagebinder_operator import crd
-from pagebinder_operator.schedule import ScheduleSpec
+from pagebinder_operator.resources.schedule import ScheduleSpec
 
 ROOT = Path(__file__).parents[2]
 

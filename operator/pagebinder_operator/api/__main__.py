@@ -7,11 +7,12 @@ import aiohttp
 from kubernetes.aio.client import ApiClient
 
 from pagebinder.contract.settings import Settings
-from pagebinder_operator import logs, serving
+from pagebinder_operator import logs
 from pagebinder_operator.api.backlog import Backlog
 from pagebinder_operator.api.endpoints import Endpoints
 from pagebinder_operator.config import ApiConfig
-from pagebinder_operator.kube import Kube, cluster_configuration
+from pagebinder_operator.kube.client import Kube, cluster_configuration
+from pagebinder_operator.web import serving
 
 log = logging.getLogger("pagebinder_operator.api")
 

@@ -8,13 +8,14 @@ from contextlib import contextmanager
 from weakref import WeakValueDictionary
 
 from pagebinder_operator.config import ApiConfig
-from pagebinder_operator.kube import CONVERSIONS, ApiError, Kube
-from pagebinder_operator.problems import ProblemError, Refusal
-from pagebinder_operator.resource import FINISHED, RUNNING
+from pagebinder_operator.kube.client import ApiError, Kube
+from pagebinder_operator.kube.kinds import CONVERSIONS
+from pagebinder_operator.resources.base import Key
+from pagebinder_operator.resources.conversion import FINISHED, RUNNING
+from pagebinder_operator.web.problems import ProblemError, Refusal
 
 log = logging.getLogger(__name__)
 
-Key = tuple[str, str]
 RETRY_SECONDS = 2
 
 
@@ -29,12 +30,16 @@ class Backlog:
     async def watch(self, namespace: str | None) -> None:
         while True:
             # A new watch tells of all that exists, and of nothing that went in the gap.
-            self._phases = {key: one for key, one in self._phases.items() if namespace not in (None, key[0])}
+            self._phases = {
+                key: one for key, one in self._phases.items() if namespace not in (None, key.namespace)
+            }
             try:
                 async for change, body in self._kube.watch(CONVERSIONS, namespace):
                     metadata = body["metadata"]
                     is_gone = change == "DELETED" or "deletionTimestamp" in metadata
-                    self.note((metadata["namespace"], metadata["name"]), body["status"].get("phase"), is_gone)
+                    self.note(
+                        Key(metadata["namespace"], metadata["name"]), body["status"].get("phase"), is_gone
+                    )
             except ApiError as error:
                 log.warning("cannot watch conversions: %s", error)
             await asyncio.sleep(RETRY_SECONDS)
@@ -48,7 +53,7 @@ class Backlog:
             ended.set()
 
     def ended(self, key: Key) -> asyncio.Event:
-        """Set when it finishes or is deleted, for as long as the caller holds on to it."""
+        """An event that is set when the conversion ends or is deleted, while the caller holds on to it."""
         return self._ended.setdefault(key, asyncio.Event())
 
     def require_room(self) -> None:
@@ -61,7 +66,7 @@ class Backlog:
 
     @contextmanager
     def place_for(self, key: Key) -> Iterator[None]:
-        """Counts it before the watch does, so that a burst of requests cannot overrun the limit."""
+        """Counts a new conversion before the watch does, so that a burst cannot overrun the limit."""
         self.require_room()
         self._phases[key] = None
         try:

@@ -12,9 +12,9 @@ from aiohttp import web
 from pagebinder.contract.errors import Reason
 from pagebinder.contract.settings import Limit
 from pagebinder.contract.spec import ConversionSpec
-from pagebinder_operator.problems import ProblemError, Refusal
-from pagebinder_operator.relay_client import BLOCK, with_upload
-from pagebinder_operator.resource import validated
+from pagebinder_operator.relay.client import BLOCK, with_upload
+from pagebinder_operator.resources.base import validated
+from pagebinder_operator.web.problems import ProblemError, Refusal
 
 # Each change of status stores the whole resource again, so HTML is staged well below etcd's limit.
 INLINE_BYTES = 128 * 1024
@@ -24,7 +24,7 @@ READ_SECONDS = 120
 
 
 @dataclass(frozen=True)
-class Order:
+class Submission:
     spec: ConversionSpec
     # HTML that is too large for the resource.
     document: BytesIO | None = None
@@ -37,12 +37,12 @@ class Bodies:
         self._large = asyncio.Semaphore(LARGE_AT_ONCE)
 
     @asynccontextmanager
-    async def order(self, request: web.Request) -> AsyncIterator[Order]:
+    async def submission(self, request: web.Request) -> AsyncIterator[Submission]:
         async with AsyncExitStack() as turn:
             yield self._decode(await self._read(request, turn))
 
     async def _read(self, request: web.Request, turn: AsyncExitStack) -> bytearray:
-        _hold_to(self._body_bytes, request.content_length or 0, "the request's body")
+        _require_within(self._body_bytes, request.content_length or 0, "the request's body")
         body = bytearray()
         try:
             await self._fill(body, request, SMALL_BYTES)
@@ -53,7 +53,7 @@ class Bodies:
             raise ProblemError(Refusal.REQUEST_TIMEOUT, f"the body took more than {READ_SECONDS} s") from None
         except web.RequestPayloadError:
             raise ProblemError(Refusal.BAD_REQUEST, "the body does not match its headers") from None
-        _hold_to(self._body_bytes, len(body), "the request's body")
+        _require_within(self._body_bytes, len(body), "the request's body")
         return body
 
     async def _fill(self, body: bytearray, request: web.Request, size: int) -> None:
@@ -61,7 +61,7 @@ class Bodies:
             while len(body) <= size and (block := await request.content.read(BLOCK)):
                 body += block
 
-    def _decode(self, body: bytearray) -> Order:
+    def _decode(self, body: bytearray) -> Submission:
         try:
             fields = msgspec.json.decode(body)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
@@ -71,15 +71,15 @@ class Bodies:
         if spec.source.upload:
             raise ProblemError(Reason.INVALID_SPEC, "spec.source.upload: send the document as source.html")
         html = (spec.source.html or "").encode()
-        _hold_to(self._source_bytes, len(html), "source.html")
+        _require_within(self._source_bytes, len(html), "source.html")
         if len(html) <= INLINE_BYTES:
-            return Order(spec)
+            return Submission(spec)
         # It was text already, whatever its own <meta> says.
         spec.source.encoding = "utf-8"
         document = BytesIO(html)
-        return Order(with_upload(spec, "index.html", document), document)
+        return Submission(with_upload(spec, "index.html", document), document)
 
 
-def _hold_to(limit: Limit, size: int, what: str) -> None:
+def _require_within(limit: Limit, size: int, what: str) -> None:
     if size > limit.value:
         raise ProblemError(Reason.SOURCE_TOO_LARGE, f"{what} is larger than {limit}")

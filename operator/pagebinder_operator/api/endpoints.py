@@ -16,16 +16,19 @@ from aiohttp import web
 from pagebinder.contract.settings import Settings
 from pagebinder.contract.spec import ConversionSpec
 from pagebinder.contract.spec.base import seconds
-from pagebinder_operator import names, serving
-from pagebinder_operator.access import Caller
 from pagebinder_operator.api import openapi
-from pagebinder_operator.api.backlog import Backlog, Key
+from pagebinder_operator.api.backlog import Backlog
 from pagebinder_operator.api.bodies import Bodies
 from pagebinder_operator.config import ApiConfig
-from pagebinder_operator.kube import CONVERSIONS, ApiError, Kube
-from pagebinder_operator.problems import ProblemError, Refusal
-from pagebinder_operator.relay_client import Document, RelayClient, for_round_trip, result_of
-from pagebinder_operator.resource import Conversion, Json, as_json
+from pagebinder_operator.kube.client import ApiError, Kube
+from pagebinder_operator.kube.kinds import CONVERSIONS
+from pagebinder_operator.relay.access import Caller
+from pagebinder_operator.relay.client import Document, RelayClient, for_round_trip, result_of
+from pagebinder_operator.resources import names
+from pagebinder_operator.resources.base import Json, Key, as_json
+from pagebinder_operator.resources.conversion import Conversion
+from pagebinder_operator.web import serving
+from pagebinder_operator.web.problems import ProblemError, Refusal
 
 log = logging.getLogger(__name__)
 
@@ -63,6 +66,7 @@ class Endpoints:
         ]
 
     async def finish(self) -> None:
+        """Waits for the deletions that are under way."""
         await asyncio.gather(*self._removals)
 
     async def _convert(self, request: web.Request) -> web.StreamResponse:
@@ -71,7 +75,7 @@ class Endpoints:
         conversion = await self._submit(request, caller, spec_of)
         is_left_to_notify = False
         try:
-            conversion = await self._verdict(caller, conversion.key)
+            conversion = await self._await_verdict(caller, conversion.key)
             is_left_to_notify = conversion.notify is not None
             return await self._send_pdf(request, conversion)
         finally:
@@ -104,7 +108,9 @@ class Endpoints:
     async def _named_job(self, request: web.Request) -> tuple[Caller, Conversion]:
         caller, name = await self._caller(request), request.match_info["id"]
         ours = _ID.fullmatch(name)
-        conversion = await caller.conversion(_namespace(request, ours[1] if ours else caller.home), name)
+        conversion = await caller.conversion(
+            _namespace(request, ours[1] if ours else caller.default_namespace), name
+        )
         if conversion.deleted_at:
             raise ProblemError(Refusal.NOT_FOUND, f"the job {name} was deleted")
         return caller, conversion
@@ -117,25 +123,25 @@ class Endpoints:
     async def _submit(
         self, request: web.Request, caller: Caller, spec_of: Callable[[ConversionSpec], Json]
     ) -> Conversion:
-        namespace = _namespace(request, caller.home)
+        namespace = _namespace(request, caller.default_namespace)
         # Before the body is read, so that a stranger's costs nothing.
         await asyncio.gather(caller.require("create", namespace), caller.require("get", namespace))
         if self._config.watch_namespaces and namespace not in self._config.watch_namespaces:
             message = f"the namespace {namespace} is not served (chart value watchNamespaces)"
             raise ProblemError(Refusal.BAD_REQUEST, message)
         self._backlog.require_room()
-        key = namespace, f"{namespace}-{secrets.token_hex(8)}"
-        metadata = {"name": key[1], "annotations": {names.CREATOR_ANNOTATION: caller.mark}}
-        async with self._bodies.order(request) as order:
+        key = Key(namespace, f"{namespace}-{secrets.token_hex(8)}")
+        metadata = {"name": key.name, "annotations": {names.CREATOR_ANNOTATION: caller.fingerprint}}
+        async with self._bodies.submission(request) as submission:
             with self._backlog.place_for(key):
-                manifest = Conversion.manifest(metadata, spec_of(order.spec))
+                manifest = Conversion.manifest(metadata, spec_of(submission.spec))
                 creation = asyncio.create_task(
                     caller.kube.request("POST", CONVERSIONS.path(namespace), manifest)
                 )
                 try:
                     conversion = Conversion(await asyncio.shield(creation))
-                    if order.document:
-                        await self._relay(request).upload(conversion, order.document)
+                    if submission.document:
+                        await self._relay(request).upload(conversion, submission.document)
                 except BaseException:
                     # The API server carries on with it even if our client has left.
                     creation.add_done_callback(
@@ -145,7 +151,7 @@ class Endpoints:
         log.info("%s made the conversion %s/%s", caller.name, *key)
         return conversion
 
-    async def _verdict(self, caller: Caller, key: Key) -> Conversion:
+    async def _await_verdict(self, caller: Caller, key: Key) -> Conversion:
         ended = self._backlog.ended(key)
         while True:
             ended.clear()
@@ -156,7 +162,7 @@ class Endpoints:
                 if conversion.has_verdict:
                     return conversion
             except ApiError as error:
-                if not error.may_pass:
+                if not error.is_transient:
                     raise
             with suppress(TimeoutError):
                 await asyncio.wait_for(ended.wait(), LOOK_SECONDS)
@@ -192,7 +198,7 @@ class Endpoints:
         return RelayClient(ask)
 
     def _remove(self, caller: Caller, key: Key) -> None:
-        """In a task of its own, because the request's may have been cancelled."""
+        """Deletes a conversion, in a task of its own because the request's may have been cancelled."""
 
         async def remove() -> None:
             try:

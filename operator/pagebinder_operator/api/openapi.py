@@ -6,9 +6,10 @@ from importlib.metadata import version
 from pydantic.json_schema import models_json_schema
 
 from pagebinder.contract.spec import ConversionSpec
-from pagebinder_operator.problems import REASONS_BY_CODE
-from pagebinder_operator.resource import OWN_RECORDS, ConversionStatus, Json
-from pagebinder_operator.serving import PROBLEM_TYPE
+from pagebinder_operator.resources.base import Json
+from pagebinder_operator.resources.conversion import OWN_RECORDS, ConversionStatus
+from pagebinder_operator.web.problems import REASONS_BY_CODE
+from pagebinder_operator.web.serving import PROBLEM_TYPE
 
 _TEXT = {"type": "string"}
 _NAMESPACE = {

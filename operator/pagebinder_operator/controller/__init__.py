@@ -1,1 +1,1 @@
-"""The operator's process. Watches fill `view` and enqueue; `reconcile` does the rest."""
+"""The operator's process: turns what the watches see into reconciles, and serves its ports."""

@@ -5,34 +5,36 @@ import logging
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import TypeVar
 
 from pagebinder.contract.errors import ConversionError
 from pagebinder.contract.settings import Settings
 from pagebinder_operator import logs
 from pagebinder_operator.config import Config
-from pagebinder_operator.controller import metrics
-from pagebinder_operator.controller.attempts import Attempt
-from pagebinder_operator.controller.context import Context
-from pagebinder_operator.controller.lease import Lease
-from pagebinder_operator.controller.notifier import Notifier
-from pagebinder_operator.controller.reconcile import reconcile
-from pagebinder_operator.controller.schedules import reconcile_schedule
-from pagebinder_operator.controller.scratch import Scratch
 from pagebinder_operator.controller.sweep import count, resync, sweep
-from pagebinder_operator.controller.turns import Turns
-from pagebinder_operator.controller.view import Key, View
-from pagebinder_operator.controller.workqueue import WorkQueue
-from pagebinder_operator.kube import CONVERSIONS, JOBS, PODS, SCHEDULES, ApiError, Kind, Kube
-from pagebinder_operator.resource import Json
-from pagebinder_operator.store import Store
+from pagebinder_operator.conversion.reconcile import reconcile
+from pagebinder_operator.jobs.attempts import Attempt
+from pagebinder_operator.kube.client import ApiError, Kube
+from pagebinder_operator.kube.kinds import CONVERSIONS, JOBS, PODS, SCHEDULES, Kind
+from pagebinder_operator.notify.notifier import Notifier
+from pagebinder_operator.resources.base import Json, Key
+from pagebinder_operator.runtime import metrics
+from pagebinder_operator.runtime.clock import Clock
+from pagebinder_operator.runtime.context import Context
+from pagebinder_operator.runtime.lease import Lease
+from pagebinder_operator.runtime.turns import Turns
+from pagebinder_operator.runtime.view import View
+from pagebinder_operator.runtime.workqueue import WorkQueue
+from pagebinder_operator.schedule.reconcile import reconcile_schedule
+from pagebinder_operator.store.buckets import Store
+from pagebinder_operator.store.scratch import Scratch
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 WORKERS = 16
-LONGEST_BACKOFF = 15
+SHORTEST_BACKOFF, LONGEST_BACKOFF = 0.25, 15
 RESYNC_SECONDS = 60
 # Half-seconds without news, after which the operator lists the conversions itself.
 MAX_STALLS = 20
@@ -40,7 +42,8 @@ MAX_STALLS = 20
 SCHEDULE_MARK = "schedule/"
 
 
-async def persistently(action: Callable[[], Awaitable[T]], what: str) -> T:
+async def until_it_works(action: Callable[[], Awaitable[T]], what: str) -> T:
+    """Repeats an action, with growing pauses, until the API server or the store lets it through."""
     delay = 1
     while True:
         try:
@@ -51,8 +54,15 @@ async def persistently(action: Callable[[], Awaitable[T]], what: str) -> T:
         delay = min(2 * delay, LONGEST_BACKOFF)
 
 
+def _backoff_seconds(failures: int) -> float:
+    # The exponent is bounded so that the power stays within a float.
+    return min(SHORTEST_BACKOFF * 2.0 ** min(failures, 10), LONGEST_BACKOFF)
+
+
 class Loop:
-    def __init__(self, config: Config, settings: Settings, kube: Kube, store: Store, lease: Lease) -> None:
+    def __init__(
+        self, config: Config, settings: Settings, kube: Kube, store: Store, lease: Lease, clock: Clock
+    ) -> None:
         self._lease = lease
         self._queue = WorkQueue(per_namespace=WORKERS // 2)
         self._failures: Counter[Key] = Counter()
@@ -63,7 +73,7 @@ class Loop:
         view = View(self._changed)
         # The Lease outlives upgrades and reinstalls, and its UID differs in every other cluster.
         scratch = Scratch(store, f"{config.name}-{lease.uid[:8]}")
-        self.context = Context(config, settings, kube, store, scratch, view, Turns(view, config))
+        self.context = Context(config, settings, kube, store, scratch, view, Turns(view, config), clock)
         self._notifier = Notifier(self.context, self.enqueue)
 
     def observe(self, kind: Kind, body: Json, *, deleted: bool) -> None:
@@ -72,9 +82,9 @@ class Loop:
             self.context.view.put(kind, body)
         elif kind in (CONVERSIONS, SCHEDULES):
             self.context.view.deleted.append(metadata["uid"])
-            self.context.view.drop(kind, (metadata["namespace"], metadata["name"]), metadata["uid"])
+            self.context.view.drop(kind, Key(metadata["namespace"], metadata["name"]), metadata["uid"])
         elif attempt := Attempt.of(body):
-            self.context.view.drop(kind, (metadata["namespace"], attempt.conversion), metadata["uid"])
+            self.context.view.drop(kind, Key(metadata["namespace"], attempt.conversion), metadata["uid"])
 
     async def run(self) -> None:
         # The limits hold only if everything that is running is known before anything is started.
@@ -85,16 +95,16 @@ class Loop:
         self.ready = True
         log.info("ready, with %d conversions", len(self.context.view.conversions))
         async with asyncio.TaskGroup() as tasks:
-            for task in (self._lead(), self._call_next(), self._resync(), self._sweep()):
+            for task in (self._lead(), self._enqueue_next_in_line(), self._resync(), self._sweep()):
                 tasks.create_task(task)
 
     async def _list(self, kind: Kind) -> None:
-        await persistently(lambda: resync(self.context, kind), f"list {kind.plural}")
+        await until_it_works(lambda: resync(self.context, kind), f"list {kind.plural}")
 
     async def _await_conversions(self) -> None:
-        """kopf lists them, and does not say when it is through."""
+        """Waits until the view has all conversions. kopf lists them, and does not say when it is through."""
         view, seen, stalls = self.context.view, 0, 0
-        while await persistently(lambda: count(self.context, CONVERSIONS), "count") > len(view.conversions):
+        while await until_it_works(lambda: count(self.context, CONVERSIONS), "count") > len(view.conversions):
             stalls = stalls + 1 if len(view.conversions) == seen else 0
             if stalls > MAX_STALLS:
                 await self._list(CONVERSIONS)
@@ -104,7 +114,7 @@ class Loop:
 
     def _changed(self, kind: Kind, key: Key) -> None:
         if kind == SCHEDULES:
-            self._queue.add((key[0], SCHEDULE_MARK + key[1]))
+            self._queue.add(Key(key.namespace, SCHEDULE_MARK + key.name))
             if key not in self.context.view.schedules:
                 self._schedule_gone.set()
             return
@@ -118,9 +128,9 @@ class Loop:
             self._queue.add(key)
 
     def _wake_at(self, key: Key, time: datetime | None) -> None:
-        self._queue.add_after(key, (time - datetime.now(UTC)).total_seconds() if time else None)
+        self._queue.add_after(key, (time - self.context.clock.now()).total_seconds() if time else None)
 
-    async def _call_next(self) -> None:
+    async def _enqueue_next_in_line(self) -> None:
         while True:
             await self._turn_came.wait()
             self._turn_came.clear()
@@ -132,6 +142,7 @@ class Loop:
             await asyncio.sleep(0.1)
 
     async def _lead(self) -> None:
+        """Takes the lease whenever there is work, and runs the workers while it is held."""
         while True:
             await self._queue.wait()
             await self._lease.acquire()
@@ -155,7 +166,7 @@ class Loop:
             key = await self._queue.take()
             logs.conversion.set("/".join(key))
             try:
-                self._wake_at(key, await self._reconcile(*key))
+                self._wake_at(key, await self._reconcile(key))
                 del self._failures[key]
             except asyncio.CancelledError:
                 self._queue.add(key)
@@ -164,16 +175,17 @@ class Loop:
                 expected = isinstance(error, ApiError | ConversionError)
                 log.warning("will be tried again: %s", error, exc_info=not expected)
                 metrics.RECONCILE_ERRORS.inc()
-                self._queue.add_after(key, min(0.25 * 2 ** min(self._failures[key], 10), LONGEST_BACKOFF))
+                self._queue.add_after(key, _backoff_seconds(self._failures[key]))
                 self._failures[key] += 1
             finally:
                 self._queue.done(key)
                 self._turn_came.set()
 
-    async def _reconcile(self, namespace: str, name: str) -> datetime | None:
-        if name.startswith(SCHEDULE_MARK):
-            return await reconcile_schedule(self.context, (namespace, name.removeprefix(SCHEDULE_MARK)))
-        return await reconcile(self.context, self._notifier, (namespace, name))
+    async def _reconcile(self, key: Key) -> datetime | None:
+        if key.name.startswith(SCHEDULE_MARK):
+            schedule = Key(key.namespace, key.name.removeprefix(SCHEDULE_MARK))
+            return await reconcile_schedule(self.context, schedule)
+        return await reconcile(self.context, self._notifier, key)
 
     async def _resync(self) -> None:
         while True:
@@ -187,10 +199,10 @@ class Loop:
                 self._queue.add(key)
 
     async def _sweep(self) -> None:
-        await persistently(lambda: asyncio.to_thread(self.context.store.create), "find or make the bucket")
+        await until_it_works(lambda: asyncio.to_thread(self.context.store.create), "find or make the bucket")
         while True:
             self._schedule_gone.clear()
-            await persistently(lambda: sweep(self.context, self._queue.add), "sweep")
+            await until_it_works(lambda: sweep(self.context, self._queue.add), "sweep")
             # A schedule has no finalizer, so this is what removes its chunks.
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._schedule_gone.wait(), self.context.config.sweep_seconds)

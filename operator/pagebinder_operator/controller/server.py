@@ -3,10 +3,11 @@
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from pagebinder_operator import names, serving
-from pagebinder_operator.controller import metrics
 from pagebinder_operator.controller.loop import Loop
-from pagebinder_operator.controller.relay import Relay
+from pagebinder_operator.relay.server import Relay
+from pagebinder_operator.resources import names
+from pagebinder_operator.runtime import metrics
+from pagebinder_operator.web import serving
 
 # Pods that overlap in a rollout let transfers end, but not for long: the Lease is already given up.
 SHUTDOWN_SECONDS = 10

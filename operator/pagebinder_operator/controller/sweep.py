@@ -4,10 +4,11 @@ import asyncio
 import logging
 from collections.abc import Callable
 
-from pagebinder_operator import names
-from pagebinder_operator.controller.context import Context
-from pagebinder_operator.controller.view import Key
-from pagebinder_operator.kube import CONVERSIONS, SCHEDULES, ApiError, Kind
+from pagebinder_operator.kube.client import ApiError
+from pagebinder_operator.kube.kinds import CONVERSIONS, SCHEDULES, Kind
+from pagebinder_operator.resources import names
+from pagebinder_operator.resources.base import Key
+from pagebinder_operator.runtime.context import Context
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +35,7 @@ async def resync(context: Context, kind: Kind) -> set[str]:
 
 
 async def count(context: Context, kind: Kind) -> int:
-    """Costs the API server next to nothing, unlike a list of them with all their documents."""
+    """Counts the objects of a kind, which costs the API server far less than a list with all documents."""
     total = 0
     for namespace in context.config.scopes:
         try:
@@ -46,13 +47,18 @@ async def count(context: Context, kind: Kind) -> int:
 
 
 async def sweep(context: Context, enqueue: Callable[[Key], None]) -> None:
+    """Removes the scratch objects of resources that are gone, and enqueues those that left some behind."""
     # The store first: whatever it shows was written after its resource was created.
     runs = await asyncio.to_thread(context.scratch.inventory, "runs")
     chunks = await asyncio.to_thread(context.scratch.inventory, "chunks")
     uploads = await asyncio.to_thread(context.scratch.inventory, "uploads")
     known, schedules = context.view.known(CONVERSIONS), context.view.known(SCHEDULES)
     watched = context.config.watch_namespaces
-    owners = {owner for owner in (*runs, *chunks, *uploads) if not watched or owner[0] in watched}
+    owners = {
+        (namespace, uid)
+        for namespace, uid in (*runs, *chunks, *uploads)
+        if not watched or namespace in watched
+    }
     are_known = all(uid in known or uid in schedules for _, uid in owners)
     # Nothing is removed on the view's word alone.
     if (
@@ -66,7 +72,7 @@ async def sweep(context: Context, enqueue: Callable[[Key], None]) -> None:
     schedules = context.view.known(SCHEDULES)
     for inventory in (runs, chunks, uploads):
         for (namespace, uid), keys in inventory.items():
-            if (namespace, uid) not in owners or (uid in schedules and schedules[uid][0] == namespace):
+            if (namespace, uid) not in owners or (uid in schedules and schedules[uid].namespace == namespace):
                 continue
             if (owner := existing.get(uid)) is None:
                 await asyncio.to_thread(context.store.remove_all, keys)

@@ -5,21 +5,14 @@ from typing import Any
 
 import kopf
 
-from pagebinder_operator import names
 from pagebinder_operator.controller.loop import Loop
-from pagebinder_operator.kube import (
-    CONVERSIONS,
-    JOBS,
-    PAGE_SIZE,
-    PODS,
-    SCHEDULES,
-    Kind,
-    cluster_configuration,
-)
+from pagebinder_operator.kube.client import PAGE_SIZE, cluster_configuration
+from pagebinder_operator.kube.kinds import CONVERSIONS, JOBS, PODS, SCHEDULES, Kind
+from pagebinder_operator.resources import names
 
 
 async def watch(loop: Loop) -> None:
-    """Returns when the process is asked to stop."""
+    """Runs the watches until the process is asked to stop."""
     registry, settings = kopf.OperatorRegistry(), kopf.OperatorSettings()
     # Change handlers would copy each spec, inline HTML included, into an annotation of limited size.
     for kind in (CONVERSIONS, SCHEDULES, JOBS, PODS):
@@ -56,7 +49,7 @@ def _handler(loop: Loop, kind: Kind) -> Callable[..., Any]:
 
 
 async def _login(**_: Any) -> kopf.ConnectionInfo:
-    """Called again whenever the token has expired."""
+    """Gives kopf the pod's credentials. It is called again whenever the token has expired."""
     configuration = cluster_configuration()
     scheme, _space, token = configuration.api_key["BearerToken"].partition(" ")
     return kopf.ConnectionInfo(

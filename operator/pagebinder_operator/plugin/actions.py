@@ -11,12 +11,14 @@ from typer import BadParameter
 
 from pagebinder.contract.settings import Settings
 from pagebinder.contract.spec import ConversionSpec
-from pagebinder_operator import names
-from pagebinder_operator.kube import CONVERSIONS, SCHEDULES, ApiError
+from pagebinder_operator.kube.client import ApiError
+from pagebinder_operator.kube.kinds import CONVERSIONS, SCHEDULES
 from pagebinder_operator.plugin.cluster import Cluster
-from pagebinder_operator.relay_client import for_round_trip, with_upload
-from pagebinder_operator.resource import Conversion, as_json
-from pagebinder_operator.schedule import Schedule
+from pagebinder_operator.relay.client import for_round_trip, with_upload
+from pagebinder_operator.resources import names
+from pagebinder_operator.resources.base import as_json
+from pagebinder_operator.resources.conversion import Conversion
+from pagebinder_operator.resources.schedule import Schedule
 
 ABANDONED_SECONDS = 3600
 
@@ -68,15 +70,14 @@ async def convert(
         return conversion
     finally:
         with suppress(ApiError):
-            await (
-                cluster.drop_pass(name)
-                if stays
-                else cluster.kube.delete(CONVERSIONS, cluster.namespace, name)
-            )
+            if stays:
+                await cluster.drop_pass(name)
+            else:
+                await cluster.kube.delete(CONVERSIONS, cluster.namespace, name)
 
 
 def pack(spec: ConversionSpec, file: Path, root: Path, includes: list[Path], scratch: Path) -> Path:
-    """The zip to upload. Sets the spec's `entry` to go with it."""
+    """Makes the zip to upload, and sets the spec's `entry` to go with it."""
     if zipfile.is_zipfile(file):
         return file
     from pagebinder.source.pack import Pack
@@ -104,7 +105,7 @@ async def _announce(cluster: Cluster, name: str, output: Path | None) -> Convers
 
 
 def _print_name(name: str) -> None:
-    """As `kubectl -o name` does, so that it can be handed to another command."""
+    """Prints a conversion's name as `kubectl -o name` does, to be handed to another command."""
     print(f"{names.KIND.lower()}.{names.GROUP}/{name}", flush=True)
 
 

@@ -18,11 +18,11 @@ from pagebinder.cli import shared_options as shared
 from pagebinder.cli.output import check_output, report
 from pagebinder.cli.spec import build_spec, read_input
 from pagebinder.contract.errors import ConversionError
-from pagebinder_operator.kube import ApiError
+from pagebinder_operator.kube.client import ApiError
 from pagebinder_operator.plugin import actions
 from pagebinder_operator.plugin.cluster import Cluster, connect
-from pagebinder_operator.problems import ProblemError
-from pagebinder_operator.resource import Conversion
+from pagebinder_operator.resources.conversion import Conversion
+from pagebinder_operator.web.problems import ProblemError
 
 app = typer.Typer(
     help="Turn HTML into PDF in a cluster that runs pagebinder.",

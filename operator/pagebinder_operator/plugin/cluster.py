@@ -18,11 +18,13 @@ from kubernetes.aio.config import ConfigException, load_kube_config
 from pagebinder.cli.output import replacing
 from pagebinder.cli.progress import progress
 from pagebinder.contract.errors import Reason
-from pagebinder_operator.access import PASS_HEADER, pass_annotation
-from pagebinder_operator.kube import CONVERSIONS, SERVICES, ApiError, Kind, Kube, cluster_configuration
-from pagebinder_operator.problems import ProblemError, Refusal
-from pagebinder_operator.relay_client import Document, RelayClient, result_of
-from pagebinder_operator.resource import UPLOAD_AWAITED, Conversion, Json, stamp
+from pagebinder_operator.kube.client import ApiError, Kube, cluster_configuration
+from pagebinder_operator.kube.kinds import CONVERSIONS, SERVICES, Kind
+from pagebinder_operator.relay.access import PASS_HEADER, pass_annotation
+from pagebinder_operator.relay.client import Document, RelayClient, result_of
+from pagebinder_operator.resources.base import Json, stamp
+from pagebinder_operator.resources.conversion import UPLOAD_AWAITED, Conversion
+from pagebinder_operator.web.problems import ProblemError, Refusal
 
 SHORTEST_PAUSE, LONGEST_PAUSE = 0.1, 2
 # How long the API server may be away, and how long the operator may take to notice a new conversion.
@@ -136,22 +138,23 @@ class Cluster:
                 raise ProblemError(Reason.STORAGE_UNAVAILABLE, damaged)
 
     async def _until(self, name: str, is_reached: Callable[[Conversion], bool]) -> Conversion:
-        """Polls, so that `get` is the only right that it takes."""
+        """Waits until a conversion has reached a state. It polls, so it takes only the right to get."""
         start = answered = time.monotonic()
-        told = {""}
+        told = set()
         while True:
             try:
                 conversion = Conversion(await self.read(CONVERSIONS, name))
             except ApiError as error:
-                if not error.may_pass or time.monotonic() - answered > OUTAGE_SECONDS:
+                if not error.is_transient or time.monotonic() - answered > OUTAGE_SECONDS:
                     raise
             else:
                 answered = time.monotonic()
                 if is_reached(conversion):
                     return conversion
-                if (hindrance := _hindrance(conversion, answered - start)) not in told:
-                    told.add(hindrance)
-                    print(f"waiting: {hindrance}", file=sys.stderr)
+                obstacle = _obstacle(conversion, answered - start)
+                if obstacle and obstacle not in told:
+                    told.add(obstacle)
+                    print(f"waiting: {obstacle}", file=sys.stderr)
             await asyncio.sleep(min(max((time.monotonic() - start) / 30, SHORTEST_PAUSE), LONGEST_PAUSE))
 
     def _relay(self, conversion: Conversion) -> RelayClient:
@@ -164,12 +167,15 @@ class Cluster:
         return RelayClient(ask)
 
 
-def _hindrance(conversion: Conversion, waited: float) -> str:
+def _obstacle(conversion: Conversion, waited: float) -> str | None:
+    """What to tell the user that the conversion waits for, if that is anything out of the ordinary."""
     status = conversion.status
     if status.observed_generation != conversion.generation:
-        return "no operator has taken it up: is one running for this namespace?" * (
-            waited > UNNOTICED_SECONDS
-        )
+        if waited > UNNOTICED_SECONDS:
+            return "no operator has taken it up: is one running for this namespace?"
+        return None
     ready = next(one for one in status.conditions if one.type == "Ready")
-    is_routine = ready.reason == status.phase or ready.message == UPLOAD_AWAITED
-    return "" if is_routine else f"{ready.reason}: {ready.message}"
+    # In the status, only the message tells an awaited upload from a missing Secret.
+    if ready.reason == status.phase or ready.message == UPLOAD_AWAITED:
+        return None
+    return f"{ready.reason}: {ready.message}"

@@ -5,18 +5,18 @@ import tempfile
 from pathlib import Path
 
 from pagebinder_operator import logs
-from pagebinder_operator.task import TICKET_FILE, TICKET_FOLDER, Ticket
+from pagebinder_operator.jobs.task import POD_SECRET_FILE, POD_SECRET_FOLDER, PodSecret
 from pagebinder_operator.worker.work import Work
 
 log = logging.getLogger("pagebinder_operator.worker")
 
 
 def main() -> int:
-    ticket = Ticket.model_validate_json(Path(TICKET_FOLDER, TICKET_FILE).read_bytes())
-    os.environ.update(ticket.environment)
+    pod_secret = PodSecret.model_validate_json(Path(POD_SECRET_FOLDER, POD_SECRET_FILE).read_bytes())
+    os.environ.update(pod_secret.environment)
     logs.configure()
-    logs.conversion.set(ticket.conversion)
-    failure = Work(ticket, Path(tempfile.mkdtemp())).do()
+    logs.conversion.set(pod_secret.conversion)
+    failure = Work(pod_secret, Path(tempfile.mkdtemp())).do()
     if not failure:
         log.info("done")
         return 0

@@ -10,7 +10,7 @@ import httpx
 
 from pagebinder.contract.errors import ConversionError, Reason
 from pagebinder.contract.settings import Limit
-from pagebinder_operator.transfer import BLOCK, RefusalError, exchange
+from pagebinder_operator.store.transfer import BLOCK, RefusalError, exchange
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +29,7 @@ class Files:
                     raise ConversionError(Reason.SOURCE_TOO_LARGE, f"{file.name} is larger than {limit}")
                 stream.writelines(response.iter_raw(BLOCK))
 
-        _patiently(once)
+        _with_retries(once)
         return file
 
     def upload(self, file: Path, url: str) -> None:
@@ -37,7 +37,7 @@ class Files:
             with file.open("rb") as stream, exchange(self._client, "PUT", url, content=stream) as response:
                 response.read()
 
-        _patiently(once)
+        _with_retries(once)
 
     def download_folder(self, url: str, folder: Path) -> Path:
         archive = self.download(url, folder.with_suffix(".zip"))
@@ -56,7 +56,7 @@ class Files:
         self.upload(archive, url)
 
 
-def _patiently(transfer: Callable[[], None]) -> None:
+def _with_retries(transfer: Callable[[], None]) -> None:
     for delay in RETRY_SECONDS:
         try:
             return transfer()

@@ -10,9 +10,9 @@ from pagebinder.contract.errors import ConversionError, Reason
 from pagebinder.contract.settings import Settings
 from pagebinder.contract.steps import DIAGNOSTICS_FOLDER, RESULT_FILE, Outcome, Request
 from pagebinder.render.stage import render
-from pagebinder_operator import task as objects
-from pagebinder_operator.task import Failure, Source, Task, Ticket
-from pagebinder_operator.transfer import MissingObjectError, direct_client, largest_source
+from pagebinder_operator.jobs import task as objects
+from pagebinder_operator.jobs.task import Failure, PodSecret, Source, Task
+from pagebinder_operator.store.transfer import MissingObjectError, direct_client, largest_source
 from pagebinder_operator.worker.files import Files
 
 log = logging.getLogger(__name__)
@@ -21,20 +21,20 @@ PARALLEL_DOWNLOADS = 8
 
 
 class Work:
-    def __init__(self, ticket: Ticket, folder: Path) -> None:
-        self._ticket = ticket
+    def __init__(self, pod_secret: PodSecret, folder: Path) -> None:
+        self._pod_secret = pod_secret
         self._folder = folder
         self._out = folder / "out"
         self._settings = Settings.from_environment()
-        self._files = Files(direct_client(self._settings, ticket.task_url))
+        self._files = Files(direct_client(self._settings, pod_secret.task_url))
 
     def do(self) -> Failure | None:
         task = None
         try:
             self._out.mkdir()
-            file = self._files.download(self._ticket.task_url, self._folder / objects.TASK)
+            file = self._files.download(self._pod_secret.task_url, self._folder / objects.TASK)
             task = Task.model_validate_json(file.read_bytes())
-            self._hand_in(self._run(task), task.uploads)
+            self._upload_results(self._run(task), task.uploads)
         except ConversionError as error:
             failure = Failure(reason=error.reason, message=error.message, transient=error.transient)
         except MemoryError:
@@ -76,7 +76,7 @@ class Work:
             previous=latest,
             chunks=chunks,
             out=self._out,
-            secrets=self._ticket.secrets,
+            secrets=self._pod_secret.secrets,
             cores=cores,
         )
 
@@ -94,7 +94,12 @@ class Work:
         elif source.url and origin.upload:
             file = self._files.download(source.url, folder / origin.upload.name)
         return Request(
-            source.spec, source.today, file, root, self._ticket.source_url, secrets=self._ticket.secrets
+            source.spec,
+            source.today,
+            file,
+            root,
+            self._pod_secret.source_url,
+            secrets=self._pod_secret.secrets,
         )
 
     def _fetch_object(self, url: str, path: str, folder: Path) -> Path:
@@ -105,7 +110,7 @@ class Work:
             message = f"the namespace's folder in the bucket has no object {path}: check spec.source.s3.path"
             raise ConversionError(Reason.SOURCE_UNREACHABLE, message) from None
 
-    def _hand_in(self, outcome: Outcome | None, uploads: dict[str, str]) -> None:
+    def _upload_results(self, outcome: Outcome | None, uploads: dict[str, str]) -> None:
         if outcome and outcome.result:
             self._files.upload(self._out / RESULT_FILE, uploads[objects.RESULT])
         else:

@@ -1,0 +1,1 @@
+"""The reconcile of a PdfConversion: gather, decide, act, write the status once, clean up."""

@@ -1,0 +1,82 @@
+"""Takes an unfinished run as far as it can go now. What it needs next follows from what exists."""
+
+from datetime import datetime
+
+from pagebinder.contract.errors import Problem, Reason
+from pagebinder.contract.status import ChunkCounts
+from pagebinder.contract.steps import MAX_ROUNDS
+from pagebinder_operator.conversion.decisions.decision import Decision, Publish
+from pagebinder_operator.conversion.decisions.facts import Admission, Cause, Facts, Setback
+from pagebinder_operator.conversion.decisions.phase import set_phase
+from pagebinder_operator.conversion.decisions.runs import deadline
+from pagebinder_operator.conversion.decisions.steps import Work, decide_jobs
+from pagebinder_operator.resources.base import stamp
+from pagebinder_operator.resources.conversion import Conversion, ConversionStatus
+
+
+def decide(conversion: Conversion, facts: Facts, now: datetime) -> Decision:
+    """Records what is done, and chooses between waiting, running Jobs and publishing."""
+    status = conversion.status.model_copy(deep=True)
+    assert status.run
+    decision = Decision(status, setback=facts.setback)
+    _record_admission(status, facts)
+    if facts.new_folder:
+        status.run.steps.append(facts.new_folder)
+    if facts.setback or not status.start_time:
+        return decision
+
+    if facts.outcomes:
+        _record_outcomes(status, facts)
+        if result := facts.outcomes[-1].result:
+            decision.actions.append(Publish(result))
+            decision.used_chunks = facts.ordered_chunks
+            return decision
+    if len(facts.outcomes) > MAX_ROUNDS:
+        message = f"the pages did not settle in {MAX_ROUNDS} rounds"
+        decision.setback = Setback(Cause.FINAL, Problem(Reason.RENDER_FAILED, message))
+        return decision
+
+    work = _next_work(facts)
+    set_phase(status, work.stage)
+    decision.needed_steps = work.steps
+    if now < deadline(status, conversion.spec.timeout):
+        decide_jobs(decision, conversion, work, facts, now)
+    return decision
+
+
+def _record_admission(status: ConversionStatus, facts: Facts) -> None:
+    assert status.run
+    if facts.admission == Admission.DEPENDENCY_MISSING:
+        status.run.waiting_since = status.run.waiting_since or stamp(facts.time)
+    elif facts.admission == Admission.NO_TURN:
+        status.run.waiting_since = None
+    elif facts.admission == Admission.GRANTED:
+        status.run.waiting_since = None
+        status.run.image = facts.image
+        status.start_time = stamp(facts.time)
+        set_phase(status)
+
+
+def _record_outcomes(status: ConversionStatus, facts: Facts) -> None:
+    assert status.run
+    last = facts.outcomes[-1]
+    status.engine, status.cuts, status.notes = last.engine, last.cuts, last.notes
+    status.warnings, status.warning_count = last.warnings, last.warning_count
+    if ordered := facts.ordered_chunks:
+        runs = [facts.rendered[chunk] for chunk in ordered if chunk in facts.rendered]
+        reused = len(runs) - runs.count(status.run.id)
+        status.chunks = ChunkCounts(total=len(ordered), done=len(runs), reused=reused)
+    else:
+        # A small document is its own one chunk, rendered by the plan's Job.
+        status.chunks = ChunkCounts(total=1, done=1, reused=0)
+
+
+def _next_work(facts: Facts) -> Work:
+    """The plan, then the chunks that the latest outcome asks for, and then their merge."""
+    number = str(len(facts.outcomes))
+    if not facts.outcomes:
+        return Work("plan", [number], {})
+    wanted = dict.fromkeys(facts.outcomes[-1].chunks)
+    if missing := [chunk for chunk in wanted if chunk not in facts.rendered]:
+        return Work("render", missing, {})
+    return Work("merge", [number], {chunk: facts.rendered[chunk] for chunk in wanted})

@@ -1,0 +1,109 @@
+"""Keeps one Job going for each step that a run needs now."""
+
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from pagebinder.contract.errors import ConversionError, Problem
+from pagebinder_operator.conversion.decisions.decision import (
+    CreateCompanions,
+    Decision,
+    DeleteJob,
+    KeepDiagnostics,
+    Log,
+    StartJobs,
+)
+from pagebinder_operator.conversion.decisions.facts import Cause, Facts, Setback, StepJob
+from pagebinder_operator.jobs.attempts import Attempt, retry
+from pagebinder_operator.jobs.task import Stage
+from pagebinder_operator.resources.conversion import Conversion
+from pagebinder_operator.runtime.view import Child
+
+# A quota or a policy that refuses a pod leaves only an Event, which nothing here watches.
+POD_EXPECTED_WITHIN = timedelta(seconds=3)
+
+
+class Work(NamedTuple):
+    """The steps that a run needs now, all of one stage."""
+
+    stage: Stage
+    steps: list[str]
+    # For a merge: the run that rendered each of its chunks.
+    chunks: dict[str, str]
+
+
+def decide_jobs(decision: Decision, conversion: Conversion, work: Work, facts: Facts, now: datetime) -> None:
+    """Adds to the decision the Jobs to start or delete, or the error of a step that has no try left."""
+    assert decision.status.run
+    run = decision.status.run.id
+    due: list[Attempt] = []
+    stuck: list[Child] = []
+    under_way = 0
+    for step in work.steps:
+        latest = facts.jobs.get(step)
+        if latest is None:
+            due.append(
+                Attempt(conversion=conversion.name, uid=conversion.uid, run=run, stage=work.stage, step=step)
+            )
+        elif latest.job.state.end:
+            if attempt := _further_attempt(decision, conversion, latest.job, facts, now):
+                due.append(attempt)
+            if decision.setback:
+                return
+        else:
+            under_way += 1
+            if obstacle := _look_after(decision, latest, now):
+                decision.obstacle = obstacle
+                stuck.append(latest.job)
+
+    room = conversion.spec.chunking.parallelism - under_way
+    if stuck:
+        decision.is_stuck = True
+        decision.actions += [DeleteJob(job) for job in _to_withdraw(stuck, facts)]
+    elif due and room > 0:
+        decision.actions.append(StartJobs(due[:room], work.chunks))
+
+
+def _further_attempt(
+    decision: Decision, conversion: Conversion, job: Child, facts: Facts, now: datetime
+) -> Attempt | None:
+    """The attempt that follows a Job that has ended, if it is due. Else notes the wait, or the error."""
+    assert facts.size
+    failure = job.state.failure
+    try:
+        following = retry(job.attempt, failure, facts.size, conversion.spec.backoff_limit)
+    except ConversionError as error:
+        # A screenshot would show what the PDF is meant to hide.
+        if failure and failure.diagnostics and not conversion.is_encrypted:
+            decision.actions.append(KeepDiagnostics(job.attempt))
+        decision.setback = Setback(Cause.FINAL, Problem(error.reason, error.message))
+        return None
+    if following.delay and job.state.at and job.state.at + following.delay > now:
+        decision.wake_times.append(job.state.at + following.delay)
+        if failure:
+            decision.obstacle = Problem(failure.reason, f"{failure.message} (it will be tried again)")
+        return None
+    cause = failure.message if failure else "it was interrupted"
+    decision.actions.append(Log(f"trying {job.attempt.job_name} again: {cause}"))
+    return following.attempt
+
+
+def _look_after(decision: Decision, latest: StepJob, now: datetime) -> Problem | None:
+    """Sees to it that a Job that is under way can start, and returns what keeps it from that."""
+    if not latest.job.state.started and not latest.has_companions:
+        # The operator may have been stopped between creating the Job and its Secret.
+        decision.actions.append(CreateCompanions(latest.job))
+    if latest.has_pod:
+        return latest.job.state.stuck
+    decision.wake_times.append(now + POD_EXPECTED_WITHIN)
+    if latest.refusal is None:
+        return None
+    return Problem(reason="PodRefused", message=f"a pod was refused: {latest.refusal}")
+
+
+def _to_withdraw(stuck: list[Child], facts: Facts) -> list[Child]:
+    """The stuck Jobs to delete: those with old settings, and all but the first if others wait for Jobs."""
+    return [
+        job
+        for job in stuck
+        if job.attempt.tuning != facts.pod_tuning or (facts.others_need_jobs and job is not stuck[0])
+    ]

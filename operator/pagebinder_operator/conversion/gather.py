@@ -1,0 +1,103 @@
+"""Reads all that the decisions about an unfinished conversion need.
+
+Two things are taken here as well as read, since what there is to read depends on them: a turn in the queue,
+and the chunks that pods have finished. Both are safe to repeat.
+"""
+
+import asyncio
+from dataclasses import replace
+
+from pagebinder.contract.errors import ConversionError
+from pagebinder_operator.conversion.decisions.facts import Admission, Facts, StepJob
+from pagebinder_operator.conversion.decisions.steps import POD_EXPECTED_WITHIN
+from pagebinder_operator.conversion.setbacks import setback_of
+from pagebinder_operator.data.dependencies import Dependencies
+from pagebinder_operator.data.outputs import Outputs
+from pagebinder_operator.jobs.manifests import pod_tuning
+from pagebinder_operator.jobs.sizing import Size
+from pagebinder_operator.kube.client import ApiError
+from pagebinder_operator.kube.kinds import EVENTS
+from pagebinder_operator.resources.conversion import Conversion, Run
+from pagebinder_operator.runtime.context import Context
+from pagebinder_operator.runtime.view import Child, Summary, View
+
+
+async def gather(context: Context, conversion: Conversion) -> Facts:
+    run = conversion.status.run
+    assert run
+    facts = Facts(time=context.clock.now(), image=context.config.image)
+    try:
+        facts.size = Size.of(conversion.spec.resources, context.config)
+        facts.pod_tuning = pod_tuning(facts.size, context.config)
+        if not conversion.status.start_time:
+            await _ask_for_turn(context, conversion, facts)
+            if facts.admission != Admission.GRANTED:
+                return facts
+        facts.jobs = _latest_jobs(context.view, conversion, run)
+        await _read_outcomes(context, conversion, run, facts)
+        await _collect_chunks(context, conversion, run, facts)
+        await _read_refusals(context, conversion, facts)
+        facts.others_need_jobs = context.turns.others_need_jobs(conversion.key)
+    except (ConversionError, ApiError) as error:
+        facts.setback = setback_of(error)
+    return facts
+
+
+async def _ask_for_turn(context: Context, conversion: Conversion, facts: Facts) -> None:
+    """Takes a turn if one is free, but none from the others while something of its user's is missing."""
+    try:
+        await Dependencies(context, conversion).check()
+        if (output := conversion.output.s3) and output.endpoint:
+            await Outputs(context, conversion).check(output)
+    except (ConversionError, ApiError):
+        facts.admission = Admission.DEPENDENCY_MISSING
+        raise
+    asking = replace(Summary.of(conversion), waits_for_dependency=False)
+    facts.admission = Admission.GRANTED if context.turns.admit(asking) else Admission.NO_TURN
+
+
+def _latest_jobs(view: View, conversion: Conversion, run: Run) -> dict[str, StepJob]:
+    folders_of_pods = {pod.attempt.folder for pod in view.pods(conversion.key)}
+    return {
+        job.attempt.step: StepJob(
+            job, has_pod=job.attempt.folder in folders_of_pods, has_companions=job.uid in view.with_companions
+        )
+        for job in sorted(view.jobs(conversion.key), key=lambda job: job.attempt.number)
+        if job.attempt.run == run.id and not job.deleting
+    }
+
+
+async def _read_outcomes(context: Context, conversion: Conversion, run: Run, facts: Facts) -> None:
+    if latest := facts.jobs.get(str(len(run.steps))):
+        facts.new_folder = latest.finished_folder
+    folders = [*run.steps, facts.new_folder] if facts.new_folder else run.steps
+    facts.outcomes = [
+        await asyncio.to_thread(context.scratch.outcome, conversion, run.id, folder) for folder in folders
+    ]
+
+
+async def _collect_chunks(context: Context, conversion: Conversion, run: Run, facts: Facts) -> None:
+    """Lists the chunks in the store, and copies there those whose Jobs have just finished."""
+    if not facts.ordered_chunks:
+        return
+    facts.rendered = await asyncio.to_thread(context.scratch.chunks, conversion)
+    for chunk in facts.outcomes[-1].chunks:
+        latest = facts.jobs.get(chunk)
+        if chunk not in facts.rendered and latest and (folder := latest.finished_folder):
+            await asyncio.to_thread(context.scratch.keep_chunk, conversion, run.id, folder, chunk)
+            facts.rendered[chunk] = run.id
+
+
+async def _read_refusals(context: Context, conversion: Conversion, facts: Facts) -> None:
+    """Looks up why a Job has no pod, for each that should have one by now."""
+    for step, latest in facts.jobs.items():
+        is_overdue = context.clock.now() >= latest.job.created + POD_EXPECTED_WITHIN
+        if is_overdue and not latest.has_pod and not latest.job.state.end:
+            facts.jobs[step] = replace(latest, refusal=await _refusal(context, conversion, latest.job))
+
+
+async def _refusal(context: Context, conversion: Conversion, job: Child) -> str | None:
+    selector = f"involvedObject.uid={job.uid},reason=FailedCreate"
+    async for event in context.kube.each(EVENTS, conversion.namespace, fieldSelector=selector):
+        return str(event.get("message", ""))
+    return None

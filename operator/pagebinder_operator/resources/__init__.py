@@ -1,0 +1,1 @@
+"""PdfConversion and PdfSchedule as the API server holds them. No I/O."""

@@ -1,0 +1,1 @@
+"""What the HTTP servers and their clients share."""
