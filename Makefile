@@ -20,8 +20,12 @@ lint: setup
 	.venv/bin/mypy
 	.venv/bin/lint-imports
 
+test-local: export PYTHONPATH := $(CURDIR)/tests/support/coverage_plugin
 test-local: setup
-	.venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist worksteal --ignore tests/cluster
+	rm -rf build/coverage
+	.venv/bin/coverage run -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal --ignore tests/cluster
+	.venv/bin/coverage combine --quiet
+	.venv/bin/coverage report
 
 test-cluster: setup
 	.venv/bin/pytest tests/cluster

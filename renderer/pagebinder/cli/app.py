@@ -80,12 +80,14 @@ def convert(
     workers: Workers = context.obj
     # Workers that are forked after these imports share them.
     from pagebinder.cli.convert import run
+    from pagebinder.engines.registry import TRAITS
 
-    if options.engine == "Chromium":
-        import_module("pagebinder.engines.chromium.adapter")
+    early = [t for t in TRAITS.values() if t.name == options.engine and t.is_imported_before_forking]
+    for traits in early:
+        import_module(traits.adapter)
     workers.grow(jobs or _cores())
-    if options.engine == "Chromium":
-        workers.warm_up("Chromium", 1)
+    for traits in early:
+        workers.warm_up(traits.name, 1)
     raise typer.Exit(run(options, workers))
 
 

@@ -24,7 +24,7 @@ from pagebinder.workers.pool import Workers
 
 
 def run(options: Options, workers: Workers) -> int:
-    """The exit status."""
+    """Converts, reports, and returns the exit status."""
     try:
         settings = Settings.from_environment().allowing(options.allow_network)
     except ValueError as error:

@@ -21,7 +21,7 @@ def check_output(output: Path, source: str = "") -> None:
 
 @contextmanager
 def replacing(output: Path) -> Iterator[Path]:
-    """The file to write. It takes the place of `output` in one step, so a failure leaves that as it was."""
+    """Yields a file to write, which replaces `output` in one step. A failure leaves `output` as it was."""
     if output.exists() and not output.is_file():
         yield output
         return
@@ -44,6 +44,6 @@ def report(status: Status, output: Path) -> None:
     if status.error:
         lines.append(f"error: {status.error.reason}: {status.error.message}")
     elif result := status.result:
-        pages = f"{result.pages:,} page{'s' * (result.pages != 1)}"
+        pages = f"{result.pages:,} page{'' if result.pages == 1 else 's'}"
         lines.append(f"{output}: {pages}, {result.bytes / 1e6:.2f} MB, made with {status.engine}")
     print(*lines, sep="\n", file=sys.stderr)

@@ -18,7 +18,7 @@ _MANIFEST_SUFFIXES = (".yaml", ".yml", ".json")
 
 
 def read_input(source: str, scratch: Path) -> tuple[dict[str, Any], Path | None, Path | None]:
-    """The spec's fields and, for a document on this machine, its file and the folder of its assets."""
+    """Reads INPUT into the spec's fields and, for a local document, its file and its assets' folder."""
     file = root = None
     if "://" in source and not Path(source).exists():
         fields: dict[str, Any] = {"source": {"url": source}}
@@ -77,7 +77,10 @@ def build_spec(
 
 
 def _validated(fields: dict[str, Any], assignments: Sequence[str]) -> ConversionSpec:
-    """A value is text if the field takes that, and YAML otherwise: `{page}` and `2027` can both be text."""
+    """Applies the `--set` values and validates the spec.
+
+    A value is text if the field takes that, and YAML otherwise: `{page}` and `2027` can both be text.
+    """
     texts = dict(pair(assignment, "--set PATH=VALUE") for assignment in assignments)
     for path, text in texts.items():
         _assign(fields, path, text)

@@ -111,7 +111,7 @@ class Policy:
         return Policy(narrowed(self.allow), narrowed(self.deny))
 
     def addresses(self, host: str, port: int, resolver: Resolver = resolve) -> list[Address]:
-        """Those of the host's addresses that may be dialled. Dial these, and never the name again."""
+        """Resolves the host to the addresses that may be dialled. Dial these, and never the name again."""
         # A lookup is itself a message to the name's owner, so a name that no answer can save gets none.
         if (refusal := self._denial(host, port, None)) and not any(rule.cidr for rule in self.allow):
             raise ConversionError(Reason.ADDRESS_BLOCKED, f"{host}:{port} {refusal}")

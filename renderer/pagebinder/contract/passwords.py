@@ -9,7 +9,7 @@ USER_KEY, OWNER_KEY = "userPassword", "ownerPassword"
 
 
 def passwords(name: str, secrets: Mapping[str, Secret]) -> tuple[str, str]:
-    """The user's and the owner's."""
+    """Reads the user's and the owner's password from the Secret."""
     values = secrets[name].values if name in secrets else {}
     # `kubectl create secret --from-file` keeps the file's last newline, which no one can type.
     user, owner = (values.get(key, "").rstrip("\r\n") for key in (USER_KEY, OWNER_KEY))

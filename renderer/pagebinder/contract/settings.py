@@ -101,7 +101,7 @@ class Settings:
         return replace(self, policy=self.policy.for_namespace(namespace))
 
     def allowing(self, targets: Iterable[str]) -> Self:
-        """With each CIDR, address or host name allowed, as by `--allow-network`. Raises ValueError."""
+        """Returns these settings with each CIDR, address or host name allowed. Raises ValueError."""
         allow = (*self.policy.allow, *map(Rule.of, targets))
         return replace(self, policy=replace(self.policy, allow=allow))
 
@@ -111,7 +111,7 @@ def _rules(text: str) -> tuple[Rule, ...]:
 
 
 def _targets(text: str) -> tuple[Rule, ...]:
-    """As in NO_PROXY, a leading dot means every name below."""
+    """Parses a list such as NO_PROXY, in which a leading dot means every name below."""
     targets = (target.strip() for target in text.split(","))
     return tuple(Rule.of(f"*{target}" if target[0] == "." else target) for target in targets if target)
 
@@ -127,7 +127,7 @@ def _amount(text: str) -> int:
 
 
 def _certificates(text: str) -> str:
-    """The PEM text itself, or the path of a file that holds it."""
+    """Reads and checks a CA bundle, given as PEM text or as a file's path."""
     import ssl
 
     pem = text if "-----BEGIN" in text else Path(text).read_text(encoding="utf-8")

@@ -20,7 +20,7 @@ class Declaration:
     important: bool = False
 
     def __str__(self) -> str:
-        return f"{self.name}:{text_of(self.value)}{'!important' * self.important};"
+        return f"{self.name}:{text_of(self.value)}{'!important' if self.important else ''};"
 
 
 @dataclass
@@ -147,7 +147,7 @@ def parse_declarations(source: str | list[Token]) -> list[Declaration]:
 
 
 def parse_sheet(source: str | list[Token]) -> Sheet:
-    """Nested style rules come out flat."""
+    """Parses a stylesheet. Nested style rules come out flat."""
     return list(_rules(tinycss2.parse_stylesheet(source, skip_comments=True, skip_whitespace=True), []))
 
 

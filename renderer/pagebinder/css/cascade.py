@@ -92,7 +92,7 @@ class Cascade:
         return self._styles[pseudo].get(node.mem_id, _NO_STYLE)
 
     def word(self, node: LexborNode, name: str, default: str = "") -> str:
-        """The value in lower case, or `default` where it is unset."""
+        """Returns a property's value in lower case, or `default` where it is unset."""
         value = self.own.get(node.mem_id, _NO_STYLE).get(name)
         if value is None:
             return default
@@ -157,13 +157,13 @@ class Cascade:
             # A plain colour matters only where it may replace an image.
             return self._has_images or any(map(css.is_image, value))
         words = css.keywords(value)
-        is_chromium = self.engine == "Chromium"
         if name == "float":
-            return not {"top", "bottom", "footnote" if is_chromium else ""} & {*words}
+            return not {"top", "bottom"} & {*words} and ("footnote" not in words or self.engine.has_footnotes)
         if name == "position":
-            return not is_chromium or bool(words)
+            # Without a keyword it is `running()`.
+            return bool(words) or self.engine.has_running_elements
         if name.startswith("break-"):
-            return not is_chromium or words != ["always"]
+            return words != ["always"] or self.engine.has_break_always
         if name.startswith("page-break-"):
             return words != ["page"]
         return True
@@ -181,7 +181,7 @@ class Cascade:
 
 
 def lineage(node: LexborNode | None) -> Iterator[LexborNode]:
-    """The element, then its ancestors."""
+    """Yields the element, then its ancestors."""
     while node is not None and node.is_element_node:
         yield node
         node = node.parent

@@ -4,8 +4,8 @@ import operator
 from dataclasses import dataclass
 
 from pagebinder import css
-from pagebinder.contract.engine_name import EngineName
 from pagebinder.css import Group, Token
+from pagebinder.engines.traits import Traits
 
 _PX_PER_UNIT = {
     "px": 1,
@@ -32,7 +32,7 @@ def pixels(token: Token) -> float | None:
 
 @dataclass(frozen=True)
 class Medium:
-    engine: EngineName
+    engine: Traits
     type: str
     width: float
     height: float
@@ -43,11 +43,11 @@ class Medium:
             return True
         if group.keyword == "media":
             queries = css.split_commas(condition)
-            # WeasyPrint drops the whole rule at the first media feature.
-            if self.engine == "WeasyPrint" and any(len(self._without_only(q)) > 1 for q in queries):
+            # An engine without media features drops the whole rule at the first one.
+            if not self.engine.has_media_features and any(len(self._without_only(q)) > 1 for q in queries):
                 return False
             return any(self._holds(self._without_only(query)) for query in queries)
-        return self.engine == "Chromium" and css.keywords(condition[:1]) != ["not"]
+        return self.engine.has_supports_rules and css.keywords(condition[:1]) != ["not"]
 
     @staticmethod
     def _without_only(query: list[Token]) -> list[Token]:
@@ -60,7 +60,7 @@ class Medium:
         return (any(terms) if "or" in words else all(terms)) != (words[:1] == ["not"])
 
     def _has(self, feature: list[Token]) -> bool:
-        if self.engine == "WeasyPrint":
+        if not self.engine.has_media_features:
             return False
         if any(token.type == "() block" for token in feature):
             return self._holds(feature)

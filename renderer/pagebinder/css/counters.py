@@ -7,10 +7,12 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from pagebinder import css
 from pagebinder.css import Token
 from pagebinder.css.cascade import Cascade, Style, lineage
-from pagebinder.exchange.counters import State
+from pagebinder.exchange.counters import Counter, State
 
 _PROPERTIES = ("counter-reset", "counter-increment", "counter-set")
 _LISTS = ("ol", "ul", "menu")
+# By property: the names and numbers that it lists.
+Changes = dict[str, list[tuple[str, int]]]
 
 
 def pairs(value: Iterable[Token], default: int) -> list[tuple[str, int]]:
@@ -41,7 +43,7 @@ class Counters:
     def __init__(self, tree: LexborHTMLParser, cascade: Cascade) -> None:
         self.names: set[str] = set()
         self._cascade = cascade
-        self._is_chromium = cascade.engine == "Chromium"
+        self._engine = cascade.engine
         self._before: dict[int, State] = {}
         self._inside: dict[int, State] = {}
         self._branches: set[int] = set()
@@ -56,13 +58,13 @@ class Counters:
                     break
                 self._branches.add(element.mem_id)
         if tree.root is not None:
-            self._visit(tree.root, () if self._is_chromium else (("footnote", 0, 0),), 0)
+            self._visit(tree.root, (Counter("footnote", 0, 0),) if self._engine.has_footnotes else (), 0)
 
     def before(self, node: LexborNode) -> State:
         return next(self._before[e.mem_id] for e in lineage(node) if e.mem_id in self._before)
 
     def inside(self, node: LexborNode) -> State:
-        """Where its content starts: after its own changes and those of its `::before`."""
+        """Returns the counters where its content starts: after its own changes and its `::before`'s."""
         state = self._inside.get(node.mem_id)
         return self.before(node) if state is None else state
 
@@ -84,56 +86,74 @@ class Counters:
         return self._leave(self._change(state, _changes(self._cascade.style(node, pseudo)), depth), depth)
 
     def _leave(self, state: State, depth: int) -> State:
+        """The counters that outlast an element at this depth."""
+
         def lasts(name: str, made_at: int) -> bool:
-            # Chromium does not hand a counter on to siblings when their parent has one of that name.
-            is_shadow = self._is_chromium and any(n == name and d < made_at for n, d, _ in state)
-            return made_at < depth or (made_at == depth and not is_shadow)
+            if made_at != depth or self._engine.hands_nested_counters_to_siblings:
+                return made_at <= depth
+            return not any(other == name and other_depth < depth for other, other_depth, _ in state)
 
-        return tuple(counter for counter in state if lasts(*counter[:2]))
+        return tuple(counter for counter in state if lasts(counter.name, counter.depth))
 
-    def _with_defaults(self, node: LexborNode, display: str) -> dict[str, list[tuple[str, int]]]:
-        changes = _changes(self._cascade.style(node))
-        start = integer_attribute(node, "start") if node.tag == "ol" else None
-        value = integer_attribute(node, "value") if node.tag == "li" else None
-        defaults: dict[str, list[tuple[str, int]]] = {}
-        if node.tag in (_LISTS if self._is_chromium else _LISTS[:2]):
-            defaults["counter-reset"] = [("list-item", 0 if start is None else start - self._is_chromium)]
-        if "list-item" in display:
-            defaults["counter-increment"] = [("list-item", 1)]
-        if self._is_chromium:
-            named = {name for found in changes.values() for name, _ in found}
-            implied = {} if "list-item" in named and node.tag in _LISTS else defaults
-            for name, found in implied.items():
-                if all(counter != "list-item" for counter, _ in changes.get(name, [])):
-                    changes[name] = found + changes.get(name, [])
-            return changes
-        # In WeasyPrint these are ordinary declarations, which the author's replace.
-        if start is not None:
-            defaults["counter-increment"] = [("list-item", -1)]
-        if value is not None:
-            defaults |= {"counter-reset": [("list-item", value)], "counter-increment": []}
-        changes = defaults | changes
+    def _with_defaults(self, node: LexborNode, display: str) -> Changes:
+        """The element's own changes, with those that lists and footnotes make by themselves."""
+        own = _changes(self._cascade.style(node))
+        if self._engine.counts_lists_by_declarations:
+            changes = _list_declarations(node, display) | own
+        else:
+            changes = _with_implied_list_counting(node, display, own)
         if self._cascade.word(node, "float") == "footnote":
             changes["counter-increment"] = [*changes.get("counter-increment", []), ("footnote", 1)]
         return changes
 
-    def _change(self, state: State, changes: dict[str, list[tuple[str, int]]], depth: int) -> State:
+    def _change(self, state: State, changes: Changes, depth: int) -> State:
         counters = list(state)
         self.names.update(name for found in changes.values() for name, _ in found)
         for name, value in changes.get("counter-reset", ()):
-            counters = [c for c in counters if c[:2] != (name, depth)] + [(name, depth, value)]
+            counters = [c for c in counters if (c.name, c.depth) != (name, depth)]
+            counters.append(Counter(name, depth, value))
         order = ("counter-increment", "counter-set")
-        for operation in order if self._is_chromium else order[::-1]:
+        for operation in order if self._engine.increments_before_setting else reversed(order):
             for name, amount in changes.get(operation, ()):
                 if not values_of(tuple(counters), name):
-                    counters.append((name, depth, 0))
-                index = max(i for i, counter in enumerate(counters) if counter[0] == name)
-                _, made_at, value = counters[index]
-                counters[index] = (name, made_at, amount if operation == "counter-set" else value + amount)
+                    counters.append(Counter(name, depth, 0))
+                index = max(i for i, counter in enumerate(counters) if counter.name == name)
+                value = amount if operation == "counter-set" else counters[index].value + amount
+                counters[index] = counters[index]._replace(value=value)
         return tuple(counters)
 
 
-def _changes(style: Style) -> dict[str, list[tuple[str, int]]]:
+def _list_declarations(node: LexborNode, display: str) -> Changes:
+    """The default stylesheet's declarations for lists, which an author's replace."""
+    start = integer_attribute(node, "start") if node.tag == "ol" else None
+    value = integer_attribute(node, "value") if node.tag == "li" else None
+    changes: Changes = {}
+    if node.tag in ("ol", "ul"):
+        changes["counter-reset"] = [("list-item", start or 0)]
+    if start is not None:
+        changes["counter-increment"] = [("list-item", -1)]
+    elif "list-item" in display:
+        changes["counter-increment"] = [("list-item", 1)]
+    if value is not None:
+        changes |= {"counter-reset": [("list-item", value)], "counter-increment": []}
+    return changes
+
+
+def _with_implied_list_counting(node: LexborNode, display: str, own: Changes) -> Changes:
+    """Adds what a list or an item does to `list-item`, unless the author's own changes name that counter."""
+    naming = {operation for operation, found in own.items() if any(name == "list-item" for name, _ in found)}
+    implied: Changes = {}
+    if node.tag in _LISTS:
+        if naming:
+            return own
+        start = integer_attribute(node, "start") if node.tag == "ol" else None
+        implied["counter-reset"] = [("list-item", 0 if start is None else start - 1)]
+    if "list-item" in display and "counter-increment" not in naming:
+        implied["counter-increment"] = [("list-item", 1)]
+    return own | {operation: found + own.get(operation, []) for operation, found in implied.items()}
+
+
+def _changes(style: Style) -> Changes:
     return {
         name: pairs(css.significant(style[name]), int(name == "counter-increment"))
         for name in _PROPERTIES

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from selectolax.lexbor import LexborHTMLParser
 
 from pagebinder import css
-from pagebinder.contract.engine_name import EngineName
 from pagebinder.contract.spec import ConversionSpec
 from pagebinder.contract.spec.layout import Page
 from pagebinder.css import PageRule, Sheet, Token, page_rules
 from pagebinder.css.conditions import Medium, pixels
 from pagebinder.css.stylesheets import SheetReader
+from pagebinder.engines.chromium.traits import CHROMIUM
+from pagebinder.engines.traits import Traits
 from pagebinder.exchange.assets import Assets
 
 _PAPERS = {
@@ -41,7 +42,7 @@ class Geometry:
         return max(self.width - left - right, 50), max(self.height - top - bottom, 50)
 
 
-def medium_for(engine: EngineName, spec: ConversionSpec, geometry: Geometry | None = None) -> Medium:
+def medium_for(engine: Traits, spec: ConversionSpec, geometry: Geometry | None = None) -> Medium:
     width, height = geometry.area if geometry else (643, 972)
     return Medium(engine, spec.browser.media.lower() if spec.browser else "print", width, height)
 
@@ -63,7 +64,7 @@ def impose(sheets: list[Sheet], page: Page) -> list[Sheet]:
 
 
 def measure(sheets: list[Sheet], medium: Medium, selector: str = "") -> Geometry:
-    """Of sheets that went through `impose`."""
+    """Works out the size and margins of the pages with this selector, from sheets that `impose` made."""
     rules = page_rules.applying(sheets, medium)
     declarations = [
         d for wanted in ("", selector) for r in rules if r.selector == wanted for d in r.declarations
@@ -101,7 +102,7 @@ def printable_size(
 ) -> tuple[int, int]:
     reader = SheetReader(assets, base_url)
     sheets = impose([*reader.read_document(tree), *reader.read_text(spec.css or "")], spec.page)
-    width, height = measure(sheets, medium_for("Chromium", spec)).area
+    width, height = measure(sheets, medium_for(CHROMIUM, spec)).area
     return round(width), round(height)
 
 

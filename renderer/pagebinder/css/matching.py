@@ -8,13 +8,13 @@ from tinycss2.nth import parse_nth
 
 from pagebinder import css
 from pagebinder.css import Token
+from pagebinder.exchange.attributes import IN_CROWD, NTH_PREFIX
 
 # States that nothing on paper is in, and that lexbor cannot parse.
 _NEVER = {"target", "visited", "focus-visible", "focus-within", "autofill", "user-invalid", "user-valid"}
 _NTH = ("nth-child", "nth-last-child", "nth-of-type", "nth-last-of-type")
 # lexbor counts an element's siblings anew for each element. Beyond this many, they are counted here.
 _CROWD = 64
-_IN_CROWD = "data-pb-crowd"
 
 
 class Matcher:
@@ -51,7 +51,7 @@ class Matcher:
             elif css.is_call(token, "is", "not", "where", "has"):
                 parts.append(f"{token.lower_name}({self._for_lexbor(token.arguments)})")
             elif css.is_call(token, *_NTH) and (attribute := self._count(token, tag)):
-                parts.append(f"is([{attribute}],:not([{_IN_CROWD}]):{token.serialize()})")
+                parts.append(f"is([{attribute}],:not([{IN_CROWD}]):{token.serialize()})")
             else:
                 parts.append(token.serialize())
         return "".join(parts)
@@ -64,7 +64,7 @@ class Matcher:
             return ""
         key = f"{tag}:{call.serialize()}"
         if key not in self._attributes:
-            self._attributes[key] = f"data-pb-nth{len(self._attributes)}"
+            self._attributes[key] = f"{NTH_PREFIX}{len(self._attributes)}"
             self._mark(self._attributes[key], [n for crowd in crowds for n in _nth(crowd, call, *formula)])
         return self._attributes[key]
 
@@ -72,7 +72,7 @@ class Matcher:
         if self._crowds is None:
             parents = (node.parent for node in self._tree.css(":first-child" + "+*" * _CROWD))
             self._crowds = [[n for n in parent.iter() if n.is_element_node] for parent in parents if parent]
-            self._mark(_IN_CROWD, [node for crowd in self._crowds for node in crowd])
+            self._mark(IN_CROWD, [node for crowd in self._crowds for node in crowd])
         return self._crowds
 
     def _mark(self, name: str, nodes: list[LexborNode]) -> None:
@@ -90,6 +90,7 @@ def _nth(siblings: list[LexborNode], call: Token, step: int, offset: int) -> Ite
     is_by_type = call.lower_name.endswith("type")
     counts: Counter[int] = Counter()
     for node in reversed(siblings) if "last" in call.lower_name else siblings:
-        counts[kind := node.tag_id * is_by_type] += 1
+        kind = node.tag_id if is_by_type else 0
+        counts[kind] += 1
         if is_nth(counts[kind], step, offset):
             yield node

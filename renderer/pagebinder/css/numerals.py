@@ -5,7 +5,7 @@ from typing import Any
 
 
 def numeral(value: int, style: str, definitions: str) -> str:
-    """`definitions` are the document's own `@counter-style` rules."""
+    """Writes `value` in a counter style. `definitions` are the document's own `@counter-style` rules."""
     return str(value if style == "decimal" else _styles(definitions).render_value(value, style))
 
 
@@ -13,8 +13,8 @@ def numeral(value: int, style: str, definitions: str) -> str:
 def _styles(definitions: str) -> Any:
     # WeasyPrint knows all the predefined styles, but is slow to import.
     from weasyprint import CSS
-    from weasyprint.html import HTML5_UA_COUNTER_STYLE
+    from weasyprint.html import UA_COUNTER_STYLE
 
-    styles = HTML5_UA_COUNTER_STYLE.copy()
+    styles = UA_COUNTER_STYLE.copy()
     CSS(string=definitions, counter_style=styles)
     return styles

@@ -37,7 +37,11 @@ class PageSelector:
         return names, len(self.classes) - sides + bool(self.nth), sides
 
     def matches(self, page: PageKind) -> bool:
-        classes = {page.side, "first" * (page.number == 1), "blank" * page.blank}
+        classes = {page.side}
+        if page.number == 1:
+            classes.add("first")
+        if page.blank:
+            classes.add("blank")
         if self.name not in ("", page.name) or not classes.issuperset(self.classes):
             return False
         if self.nth is None:
@@ -65,7 +69,7 @@ def parse_selector(text: str) -> PageSelector | None:
 
 
 def normalise(rules: Sheet, medium: Medium) -> Sheet:
-    """One selector per `@page` rule, and page counters that run alike on both engines."""
+    """Gives each `@page` rule one selector, and makes page counters run alike on both engines."""
     return [normal for rule in rules for normal in _normalised(rule, medium)]
 
 
@@ -73,16 +77,16 @@ def _normalised(rule: Rule, medium: Medium) -> Iterator[Rule]:
     if isinstance(rule, Group):
         yield Group(rule.keyword, rule.condition, normalise(rule.rules, medium))
     elif isinstance(rule, PageRule):
-        # Chromium forgets a page's `counter-reset` on the next page, but keeps its `counter-set`.
+        # An engine that forgets a page's `counter-reset` on the next page still keeps its `counter-set`.
         declarations = [
             Declaration("counter-set", d.value, d.important)
-            if d.name == "counter-reset" and medium.engine == "Chromium"
+            if d.name == "counter-reset" and not medium.engine.keeps_page_counter_reset
             else d
             for d in rule.declarations
         ]
         for text in map(css.text_of, css.split_commas(css.tokens_of(rule.selector))):
             selector = parse_selector(text)
-            if selector and not (selector.nth and medium.engine == "Chromium"):
+            if selector and (not selector.nth or medium.engine.has_nth_page):
                 yield PageRule(text, declarations, rule.boxes)
     else:
         yield rule

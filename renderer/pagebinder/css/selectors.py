@@ -12,6 +12,7 @@ from selectolax.lexbor import LexborHTMLParser
 from pagebinder import css
 from pagebinder.css import Sheet, StyleRule, Token
 from pagebinder.css.matching import Matcher
+from pagebinder.exchange.attributes import PINNED_PREFIX
 
 _LEGACY_PSEUDO_ELEMENTS = {"before", "after", "first-line", "first-letter"}
 _STRUCTURAL = ("first-", "last-", "only-", "nth-", "has", "empty")
@@ -55,7 +56,7 @@ def _pinned(matcher: Matcher, selector: str, attributes: dict[str, str]) -> str:
     if not end or not (parsed := parse(prefix)):
         return selector
     if prefix not in attributes:
-        attributes[prefix] = f"data-pb-s{len(attributes)}"
+        attributes[prefix] = f"{PINNED_PREFIX}{len(attributes)}"
         for node in matcher.select(prefix):
             node.attrs[attributes[prefix]] = ""
     ids, classes, types = parsed.specificity

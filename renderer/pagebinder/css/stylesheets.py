@@ -72,7 +72,10 @@ class SheetReader:
 
 
 def disable_originals(tree: LexborHTMLParser) -> None:
-    """The elements stay, because selectors such as `:first-child` count them."""
+    """Switches the document's own stylesheets off.
+
+    The elements stay, because selectors such as `:first-child` count them.
+    """
     for node in tree.css(_SHEETS):
         node.attrs["media"] = "none"
         if node.tag == "link" and "href" in node.attrs:

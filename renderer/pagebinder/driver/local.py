@@ -42,7 +42,7 @@ class LocalRun:
         self._chunks: dict[str, Path] = {}
 
     def convert(self) -> Path:
-        """The PDF, in the scratch folder."""
+        """Runs all the stages, and returns the PDF's path in the scratch folder."""
         workers = self._workers
         self._enter("Planning")
         if self._cache:
@@ -106,7 +106,7 @@ class LocalRun:
                 self._on_progress(self.status)
 
     def _keep(self, key: str) -> None:
-        """In one step, so that a run that is interrupted leaves no half chunk to reuse."""
+        """Copies a chunk to the cache in one step, so that an interrupted run leaves no half chunk."""
         if self._cache:
             draft = Path(mkdtemp(prefix=".", dir=self._cache))
             shutil.copytree(self._chunks[key], draft, dirs_exist_ok=True)

@@ -12,12 +12,12 @@ from pagebinder.contract.passwords import passwords
 from pagebinder.contract.settings import Settings
 from pagebinder.contract.steps import Outcome, Request, Secret
 from pagebinder.exchange.assets import ASSETS_FOLDER
-from pagebinder.exchange.findings import Schedule
+from pagebinder.exchange.findings import Findings
 from pagebinder.exchange.plan import PLAN_FILE, Plan
 from pagebinder.exchange.storage import load, save
-from pagebinder.merge.rounds import SCHEDULE_FILE, Round
+from pagebinder.merge.rounds import FINDINGS_FILE, Round
 from pagebinder.plan.planner import make_plan
-from pagebinder.plan.row_measuring import hold_auditions
+from pagebinder.plan.row_measuring import find_widest_rows
 from pagebinder.source.gather import gather
 from pagebinder.workers.pool import Workers
 
@@ -41,15 +41,16 @@ def plan(
         bundle = gather(request, settings or Settings.from_environment(), out)
         # The driver's workers will render the chunks too. A Job needs its memory for a large tree.
         for_chunks = cores if is_shared else 0
-        workers.warm_up(bundle.engine, for_chunks if len(bundle.tree.raw_html) > _SURELY_CUT_BYTES else 1)
+        is_large = len(bundle.tree.raw_html) > _SURELY_CUT_BYTES
+        workers.warm_up(bundle.engine.name, for_chunks if is_large else 1)
         made, candidates = make_plan(bundle, request.spec, request.today)
         # The tree is the largest thing that this process ever holds.
         del bundle
         if not made.is_whole:
             workers.warm_up(made.options.engine, for_chunks)
             gc.collect()
-        schedule = Schedule(hold_auditions(made, candidates, out / ASSETS_FOLDER, workers))
-        outcome = Round(made, schedule, out, out, workers, request.secrets).run({}, None)
+        findings = Findings(find_widest_rows(made, candidates, out / ASSETS_FOLDER, workers))
+        outcome = Round(made, findings, out, out, workers, request.secrets).run({}, None)
         if outcome.result is None:
             save(out / PLAN_FILE, made)
         return outcome
@@ -67,8 +68,8 @@ def merge(
 ) -> Outcome:
     with _working(workers, cores) as workers:
         made = load(plan / PLAN_FILE, Plan)
-        schedule = load(previous / SCHEDULE_FILE, Schedule)
-        return Round(made, schedule, plan, out, workers, secrets).run(chunks, previous)
+        findings = load(previous / FINDINGS_FILE, Findings)
+        return Round(made, findings, plan, out, workers, secrets).run(chunks, previous)
 
 
 @contextmanager

@@ -23,12 +23,12 @@ class Draft(Protocol):
 class Engine(Protocol):
     def lay_out(self, html: str, options: Options, assets: Assets, scale: float = 1) -> Draft: ...
 
-    def widest_rows(self, html: str, options: Options, assets: Assets) -> list[int]:
-        """The `data-pb-row` of each column's widest rows, also where they change no column at this width."""
+    def measure_rows(self, html: str, options: Options, assets: Assets) -> list[int]:
+        """Finds each column's widest rows, also where they change no column at this width."""
 
 
 def glyph_missing(letter: str) -> Problem:
-    shown = f"{letter * letter.isprintable()} (U+{ord(letter):04X})".strip()
+    shown = f"{letter if letter.isprintable() else ''} (U+{ord(letter):04X})".strip()
     return Problem(Reason.GLYPH_MISSING, f"no font has {shown}: load one with @font-face, or install it")
 
 

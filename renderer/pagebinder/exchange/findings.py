@@ -9,13 +9,13 @@ class Order(Struct):
     is_odd: bool
     scale: float
     references: dict[str, str]
-    witnesses: dict[int, list[int]]
+    widest_rows: dict[int, list[int]]
 
 
-class Schedule(Struct):
+class Findings(Struct):
     """What the rounds so far have learnt. Positions count blocks in the whole flow."""
 
-    witnesses: dict[int, list[int]]
+    widest_rows: dict[int, list[int]]
     # By key. Parts of a document that are alike share one.
     orders: dict[str, list[Order]] = {}
     scale: float = 1

@@ -6,6 +6,7 @@ from itertools import accumulate
 from msgspec import Struct
 from msgspec.structs import replace
 
+from pagebinder.exchange.attributes import WIDEST_ROW
 from pagebinder.exchange.counters import State, counter_values
 from pagebinder.exchange.markup import start_tag, with_attributes
 from pagebinder.exchange.placeholders import ROW_END, placeholders
@@ -44,7 +45,7 @@ class Carried(Struct, array_like=True):
     html: str
     # Needed only by a window that holds one of these texts.
     needed_by: list[str] = []
-    is_witness: bool = False
+    is_widest_row: bool = False
 
 
 class Container(Struct, array_like=True):
@@ -54,7 +55,7 @@ class Container(Struct, array_like=True):
     tag: str
     attributes: dict[str, str | None]
     carried: list[Carried] = []
-    # A table whose witness rows are a guess, which each window must confirm.
+    # A table whose widest rows are a guess, which each window must confirm.
     is_sampled: bool = False
     # A table whose rows change a counter.
     counts_rows: bool = False
@@ -78,7 +79,7 @@ class Flow(Struct):
         return len(self.blocks) - 1
 
     def chain(self, container: int) -> list[int]:
-        """From <html> down to this one."""
+        """Lists the containers from <html> down to this one."""
         chain = []
         while container >= 0:
             chain.append(container)
@@ -96,8 +97,11 @@ class Flow(Struct):
         return len(around) == ROWS_AHEAD + 2 and all(b.is_row and b.parent == parent for b in around)
 
     def first_needed(self, start: int) -> int:
-        """A table continues from the row before, whose border the two may share."""
-        return start - self.blocks[start].is_row
+        """Returns the first block that a window starting here must hold.
+
+        A table continues from the row before, whose border the two may share.
+        """
+        return start - 1 if self.blocks[start].is_row else start
 
     def advance(self, index: int, *, pages: float = 0, weight: float = 0) -> int:
         """The first block that lies this much further on."""
@@ -108,7 +112,7 @@ class Flow(Struct):
         return index
 
     def first_content_end(self, index: int) -> int:
-        """Past this block, and past those inside it that come first."""
+        """Returns the position past this block, and past those inside it that come first."""
         while index + 1 < self.end and self._is_inside(index + 1):
             index += 1
         return min(index + 1, self.end)
@@ -125,7 +129,7 @@ class Flow(Struct):
         return index
 
     def starts_forced_page(self, index: int) -> bool:
-        """Of nested blocks that start a page together, only the outermost."""
+        """Whether the CSS starts a page here. Of nested blocks that do so together, only the outermost."""
         block = self.blocks[index]
         return (
             bool(block.forced)
@@ -134,7 +138,7 @@ class Flow(Struct):
         )
 
     def counting_style(self, index: int) -> str:
-        """For an element put just before this block: it brings all counters to their values there."""
+        """Writes a style that, on an element before this block, gives all counters their values there."""
         block = self.blocks[index]
         own = made_at(block, len(self.chain(block.parent)))
         return f"counter-reset:{own};counter-increment:none;counter-set:{counter_values(block.counters)}"
@@ -156,7 +160,7 @@ class Flow(Struct):
             for text in [*container.attributes.values(), *(carried.html for carried in container.carried)]:
                 yield from placeholders(text or "")
 
-    def slice(self, first: int, end: int, witnesses: Mapping[int, list[int]]) -> "Flow":
+    def slice(self, first: int, end: int, widest_rows: Mapping[int, list[int]]) -> "Flow":
         """Holds nothing that depends on where in the document it lies, so that equal parts hash alike."""
         blocks = [*self.blocks[first:end], replace(self.blocks[end], html="", pages=0, weight=0)]
         parents = {block.parent for block in blocks}
@@ -165,7 +169,7 @@ class Flow(Struct):
         containers = []
         for number in used:
             container = self.containers[number]
-            carried = [*container.carried, *map(self._witness, witnesses.get(number, ()))]
+            carried = [*container.carried, *map(self._widest_row, widest_rows.get(number, ()))]
             carried = [
                 replace(item, position=max(-1, min(item.position, end) - first))
                 for item in sorted(carried, key=lambda item: item.position)
@@ -179,14 +183,14 @@ class Flow(Struct):
             has_end=end == self.end,
         )
 
-    def _witness(self, index: int) -> Carried:
+    def _widest_row(self, index: int) -> Carried:
         block = self.blocks[index]
         section = self.containers[block.parent]
-        row = with_attributes(block.html.partition(ROW_END)[0], " data-pb-witness")
-        before = self.counting_row(index) + " " * block.follows_space
+        row = with_attributes(block.html.partition(ROW_END)[0], f" {WIDEST_ROW}")
+        before = self.counting_row(index) + (" " if block.follows_space else "")
         html = f"{start_tag(section.tag, section.attributes)}{before}{row}</{section.tag}>"
-        return Carried(index, html, is_witness=True)
+        return Carried(index, html, is_widest_row=True)
 
 
 def made_at(block: Block, *depths: int) -> str:
-    return counter_values(tuple(counter for counter in block.counters if counter[1] in depths))
+    return counter_values(tuple(counter for counter in block.counters if counter.depth in depths))

@@ -44,7 +44,7 @@ class Page(Struct):
     anchors: dict[str, tuple[float, float]] = {}
     headings: list[Heading] = []
     strings: list[Assignment] = []
-    # The `data-pb-running` of the running elements that it holds.
+    # The `RUNNING` attribute of the running elements that it holds.
     running: list[str] = []
 
 
@@ -68,10 +68,13 @@ class Layout(Struct):
     guesses_rows: bool = False
     # Below 1 where Chromium shrank the document to fit.
     scale: float = 1
-    # The `data-pb-row` of rows that are wider than their table's witnesses.
+    # The `ROW` attribute of rows that are wider than those taken as their table's widest.
     wider_rows: list[int] = []
 
 
 def same_scale(one: float, other: float) -> bool:
-    """A strut is exact to 1/64 px of the first page's width. The least shrinking already widens a page."""
+    """Whether two scales count as equal.
+
+    A strut is exact to 1/64 px of the first page's width. The least shrinking already widens a page.
+    """
     return abs(one - other) < 7e-5 and (one == 1) == (other == 1)

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from html import escape
 
+from pagebinder.exchange.attributes import SHELL
+
 Attributes = Mapping[str, str | None]
 
 
@@ -17,13 +19,13 @@ _INERT = forced(
 )
 # For elements that only hold something up: `pb-filler`, and copies of ancestors.
 INERT_CSS = (
-    f"pb-filler,[data-pb-shell]{{{_INERT}}}"
-    "pb-filler::before,pb-filler::after,[data-pb-shell]::before,[data-pb-shell]::after{content:none!important}"
+    f"pb-filler,[{SHELL}]{{{_INERT}}}"
+    f"pb-filler::before,pb-filler::after,[{SHELL}]::before,[{SHELL}]::after{{content:none!important}}"
 )
 
 
 def start_tag(tag: str, attributes: Attributes, style: str = "") -> str:
-    """`style` holds declarations that win over the element's own."""
+    """Writes a start tag. `style` holds declarations that win over the element's own."""
     if style:
         attributes = {**attributes, "style": forced(style) + (attributes.get("style") or "")}
     written = "".join(f' {name}="{escape(value or "")}"' for name, value in attributes.items())
@@ -35,7 +37,7 @@ def filler(style: str, content: str = "", attributes: Attributes | None = None) 
 
 
 def with_attributes(html: str, attributes: str) -> str:
-    """`html` begins with a start tag as lexbor writes it."""
+    """Adds attributes to the start tag that `html` begins with, as lexbor writes it."""
     end = html.find(">")
     space = html.find(" ", 0, end)
     at = end if space < 0 else space

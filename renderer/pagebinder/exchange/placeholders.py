@@ -15,9 +15,9 @@ def placeholders(html: str) -> list[str]:
     return [text for text in html.split(BRACKET)[1::2] if text != "]"] if BRACKET in html else []
 
 
-def fill(html: str, references: Mapping[str, str], blank: str) -> str:
+def fill(html: str, references: Mapping[str, str], unknown_number: str) -> str:
     parts = html.replace(ROW_END, "").split(BRACKET)
-    parts[1::2] = [references.get(placeholder, blank) for placeholder in parts[1::2]]
+    parts[1::2] = [references.get(placeholder, unknown_number) for placeholder in parts[1::2]]
     return "".join(parts)
 
 

@@ -10,7 +10,7 @@ from pagebinder.exchange.findings import Order
 from pagebinder.exchange.finishing import Finishing
 from pagebinder.exchange.flow import Flow
 from pagebinder.exchange.layout import Options
-from pagebinder.exchange.task import Sizing, Task
+from pagebinder.exchange.task import Task, WindowSize
 from pagebinder.exchange.window import overrun_end
 
 PLAN_FILE = "plan.json"
@@ -23,20 +23,20 @@ class MarginSource(Struct):
     root_tag: str
     body_tag: str
     sheets: list[str]
-    # By `data-pb-running`: the element's name in `running()`, and its HTML.
+    # By `RUNNING` attribute: the element's name in `running()`, and its HTML.
     running: dict[str, tuple[str, str]]
 
 
 class Plan(Struct):
     options: Options
-    sizing: Sizing
+    window_size: WindowSize
     environment: str
     flow: Flow
     is_whole: bool
     boundaries: list[int]
     chunk_limit: float
     # Printed in place of a page number that is not known yet.
-    blank: str
+    unknown_number: str
     page_rules: str
     counter_styles: str
     # None if the pages draw their own margins.
@@ -47,19 +47,19 @@ class Plan(Struct):
     notes: list[str]
 
     def task(self, order: Order) -> tuple[str, bytes]:
-        """Its key, and its content."""
+        """Builds the task for an order, and returns its key and its stored form."""
         first = self.flow.first_needed(order.start)
         task = Task(
             self.options,
-            self.sizing,
+            self.window_size,
             self.environment,
-            self.flow.slice(first, overrun_end(self.flow, order.stop), order.witnesses),
+            self.flow.slice(first, overrun_end(self.flow, order.stop), order.widest_rows),
             order.start - first,
             order.stop - first,
             order.is_odd,
             order.scale,
             order.references,
-            self.blank,
+            self.unknown_number,
         )
         content = msgspec.json.encode(task)
         return hashlib.sha256(content).hexdigest()[:32], content

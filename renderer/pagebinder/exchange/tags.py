@@ -36,7 +36,7 @@ _ARIA_ROLES = {
 }
 
 
-class Mark(Struct, array_like=True, tag=0, frozen=True, gc=False):
+class MarkedContent(Struct, array_like=True, tag=0, frozen=True, gc=False):
     """Marked content. Pages count from the start of the window's file."""
 
     page: int
@@ -53,7 +53,7 @@ class Annotation(Struct, array_like=True, tag=1, frozen=True, gc=False):
 class Tag(Struct, array_like=True, tag=2, gc=False):
     # A standard structure type. Without meaning of its own it is "Div" for a block, and "" otherwise.
     role: str
-    kids: "list[Tag | Mark | Annotation]" = []
+    kids: "list[Tag | MarkedContent | Annotation]" = []
     language: str = ""
     alt: str = ""
     scope: str = ""
@@ -61,7 +61,7 @@ class Tag(Struct, array_like=True, tag=2, gc=False):
     columns: int = 1
 
 
-Kid = Tag | Mark | Annotation
+Kid = Tag | MarkedContent | Annotation
 
 
 def role_of(element: str, attributes: Mapping[str, str | None]) -> str:
@@ -73,7 +73,7 @@ def is_hidden(attributes: Mapping[str, str | None]) -> bool:
 
 
 def language_tag(declared: str | None) -> str:
-    """Empty unless it is one that PDF allows."""
+    """Returns the language as a tag that PDF allows, or else nothing."""
     tag = (declared or "").strip().replace("_", "-")
     return tag if re.fullmatch(LANGUAGE_PATTERN, tag) else ""
 

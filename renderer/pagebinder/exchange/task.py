@@ -12,16 +12,16 @@ REPORT_FILE = "report.json"
 _TOLERANCE = 0.05
 
 
-class Sizing(Struct, frozen=True):
+class WindowSize(Struct, frozen=True):
     # The weight that is laid out at once, and the pages that it should come to.
-    window: float
+    pages: float
     # Whether the user chose it, so that it follows the pages counted and not their elements.
     is_chosen: bool
 
 
 class Task(Struct):
     options: Options
-    sizing: Sizing
+    window_size: WindowSize
     # Stands for the fonts, the engine's version, the assets and pagebinder's own code.
     environment: str
     flow: Flow
@@ -31,10 +31,10 @@ class Task(Struct):
     is_odd: bool
     scale: float
     references: dict[str, str]
-    blank: str
+    unknown_number: str
 
 
-class Seam(Struct):
+class CutPage(Struct):
     """The page that starts at a cut. The windows on both sides lay it out, and must agree."""
 
     size: tuple[float, float]
@@ -42,7 +42,7 @@ class Seam(Struct):
     # By distance from the cut.
     blocks: dict[int, tuple[float, float]]
 
-    def matches(self, other: "Seam") -> bool:
+    def matches(self, other: "CutPage") -> bool:
         pairs = [(self.size, other.size)]
         pairs += [(spot, other.blocks[i]) for i, spot in self.blocks.items() if i in other.blocks]
         is_close = all(
@@ -62,8 +62,8 @@ class Window(Struct):
     starts_left: bool
     scale: float
     pages: list[Page]
-    entry: Seam | None
-    exit: Seam | None
+    entry: CutPage | None
+    exit: CutPage | None
     # Anchors just before `end` that take no room and landed on the next page.
     spilled_anchors: dict[str, tuple[float, float]]
     wider_rows: list[int]

@@ -3,6 +3,7 @@
 from collections.abc import Container as Membership
 from collections.abc import Iterator
 
+from pagebinder.exchange.attributes import COPY, FIRST_ROW, MARK, NAMES_PAGE, REOPENED, ROW, WIDEST_ROW
 from pagebinder.exchange.flow import BODY, RESTART, ROWS_AHEAD, Carried, Flow, made_at
 from pagebinder.exchange.markup import INERT_CSS, filler, forced, start_tag, with_attributes
 
@@ -11,17 +12,20 @@ _NEW_PAGE = "break-before:page;height:1px"
 # What has been counted before the cut must not be counted again.
 _WINDOW_CSS = (
     f"{INERT_CSS}"
-    "[data-pb-open]::before,[data-pb-copy],[data-pb-copy]::before,[data-pb-copy] *,[data-pb-copy] ::before"
+    f"[{REOPENED}]::before,[{COPY}],[{COPY}]::before,[{COPY}] *,[{COPY}] ::before"
     f"{{{_NO_COUNTING}}}"
-    "[data-pb-open=fresh]::before,[data-pb-open]::marker{content:none!important}"
-    "tr[data-pb-start]{break-before:page!important}"
+    f"[{REOPENED}=fresh]::before,[{REOPENED}]::marker{{content:none!important}}"
+    f"tr[{FIRST_ROW}]{{break-before:page!important}}"
 )
 
 
 def window_html(
     flow: Flow, start: int, end: int, marked: Membership[int], *, extra_page: bool = False
 ) -> str:
-    """The engine reports where the `marked` blocks land. `extra_page` turns left pages into right ones."""
+    """Writes the HTML of the window from block `start` up to block `end`.
+
+    The engine reports where the `marked` blocks land. `extra_page` turns left pages into right ones.
+    """
     is_first = start == 0 and flow.has_beginning
     is_last = end == flow.end and flow.has_end
     first = start if is_first else flow.first_needed(start)
@@ -47,17 +51,15 @@ def overrun_end(flow: Flow, stop: int) -> int:
 
 
 def _blocks(flow: Flow, first: int, start: int, end: int, marked: Membership[int]) -> Iterator[str]:
-    witnesses = {c.position for container in flow.containers for c in container.carried if c.is_witness}
+    widest_rows = {c.position for container in flow.containers for c in container.carried if c.is_widest_row}
     for index in range(first, end):
         block = flow.blocks[index]
-        attributes = (
-            f' data-pb-mark="{index}"' if index in marked and (index or not flow.has_beginning) else ""
-        )
+        attributes = f' {MARK}="{index}"' if index in marked and (index or not flow.has_beginning) else ""
         if (table := flow.table_at(index)) is not None:
             if flow.containers[table].is_sampled:
-                attributes += " data-pb-witness" if index in witnesses else f' data-pb-row="{index}"'
+                attributes += f" {WIDEST_ROW}" if index in widest_rows else f' {ROW}="{index}"'
             if index == start and block.forced in ("", RESTART):
-                attributes += " data-pb-start"
+                attributes += f" {FIRST_ROW}"
         yield with_attributes(block.html, attributes) if attributes else block.html
 
 
@@ -71,12 +73,13 @@ def _lead_in(flow: Flow, first: int, start: int, content: str, extra_page: bool)
         depths = (depth, depth + 1) if is_restart and number == block.parent else (depth,)
         style = f"counter-reset:{made_at(block, *depths)};counter-set:none;counter-increment:"
         style += "list-item 0" if container.tag == "li" else "none"
-        attributes = {**container.attributes, "data-pb-open": "fresh" if is_restart else ""}
+        attributes = {**container.attributes, REOPENED: "fresh" if is_restart else ""}
         yield start_tag(container.tag, attributes, style)
         if number == BODY:
             # This page takes `:first`, and gives `vw` and `vh` the size of the real first page.
             yield _page_filler(flow.first_page_name, "break-after:page" if extra_page else "")
-            yield _page_filler(flow.first_page_name, "") * extra_page
+            if extra_page:
+                yield _page_filler(flow.first_page_name, "")
         yield from (
             item.html for item in container.carried if item.position < first and _needs(content, item)
         )
@@ -89,14 +92,15 @@ def _lead_in(flow: Flow, first: int, start: int, content: str, extra_page: bool)
         push = "break-after:page" if block.forced else "margin-bottom:100000px"
         # Its letter takes the ancestors' `::first-letter` and `::first-line`.
         yield _page_filler(block.page_name, f"{flow.counting_style(first)};{push}", "x")
-    yield " " * block.follows_space
+    if block.follows_space:
+        yield " "
 
 
 def _lead_out(flow: Flow, end: int, content: str) -> Iterator[str]:
     """Closes what is open on a page of its own, where bottom borders and footers disturb nothing."""
     block = flow.blocks[end]
     is_restart = block.forced == RESTART and not block.is_row
-    mark = {"data-pb-mark": str(end)} if block.forced == RESTART else {}
+    mark = {MARK: str(end)} if block.forced == RESTART else {}
     if block.is_row:
         yield f"{start_tag('tr', mark, _NEW_PAGE)}</tr>"
     elif not is_restart:
@@ -110,7 +114,7 @@ def _lead_out(flow: Flow, end: int, content: str) -> Iterator[str]:
 
 
 def _page_filler(page_name: str, style: str, letter: str = "") -> str:
-    return filler(f"height:1px;page:{page_name or 'auto'};{style}", letter, {"data-pb-page": ""})
+    return filler(f"height:1px;page:{page_name or 'auto'};{style}", letter, {NAMES_PAGE: ""})
 
 
 def _needs(content: str, item: Carried) -> bool:

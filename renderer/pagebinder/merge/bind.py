@@ -9,11 +9,12 @@ from pagebinder.contract.errors import Problem
 from pagebinder.contract.passwords import passwords
 from pagebinder.contract.status import Result
 from pagebinder.contract.steps import Secret
+from pagebinder.engines.registry import TRAITS
 from pagebinder.exchange.plan import Plan
 from pagebinder.merge import navigation, watermark
 from pagebinder.merge.attachments import attach
 from pagebinder.merge.chain import Placed
-from pagebinder.merge.join import Binder, Step
+from pagebinder.merge.join import Binder, PageHook
 from pagebinder.merge.links import Links
 from pagebinder.merge.margin_drawing import Drawing
 from pagebinder.merge.metadata import describe
@@ -76,13 +77,13 @@ class _Joiner:
         self.binder = Binder(output, Links(plan.options.base_url, places))
         self._flow = plan.flow
         self._fonts, self._standard, self._structure = None, None, None
-        self._checks: list[Step] = []
+        self._checks: list[PageHook] = []
         variant, language = plan.finishing.variant, plan.finishing.description.language
         if is_cut:
             # Imports fontTools, which one window has no use for.
             from pagebinder.merge.fonts.pool import FontPool
 
-            self._fonts = FontPool(output, plan.options.engine)
+            self._fonts = FontPool(output, TRAITS[plan.options.engine])
             self.binder.inspectors.append(self._fonts.take)
         if variant:
             self._standard = Standard(variant)
@@ -96,15 +97,15 @@ class _Joiner:
     def add_windows(self, chain: list[Placed]) -> None:
         flow = self._flow
         for placed in chain:
-            window, path, steps = placed.window, placed.folder / placed.window.file, [*self._checks]
+            window, path, hooks = placed.window, placed.folder / placed.window.file, [*self._checks]
             if self._standard:
                 self._standard.check_warnings(window.warnings)
             if self._structure:
                 cut_through = [] if placed is chain[-1] else flow.chain(flow.blocks[placed.end].parent)
                 containers = [flow.containers[number] for number in cut_through]
-                steps.append(partial(self._structure.add, path=path, open_at_end=containers))
+                hooks.append(partial(self._structure.add, path=path, open_at_end=containers))
             first = window.first_in_file
-            self.binder.add_pages(path, range(first, first + len(window.pages)), steps)
+            self.binder.add_pages(path, range(first, first + len(window.pages)), hooks)
 
     def add_margins(self, path: Path, first: int, pages: range) -> None:
         tagging = [self._structure.add_links] if self._structure else []

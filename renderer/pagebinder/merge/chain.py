@@ -8,10 +8,12 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from pagebinder.contract.errors import ConversionError, Reason
-from pagebinder.exchange.findings import Order, Schedule
+from pagebinder.exchange.findings import Findings, Order
 from pagebinder.exchange.flow import RESTART, SIDES, Flow
 from pagebinder.exchange.layout import same_scale
 from pagebinder.exchange.task import Report, Window
@@ -37,16 +39,26 @@ class Placed:
         return self.offset + self.window.end
 
 
+class _Gap(NamedTuple):
+    """A stretch that has to be ordered."""
+
+    # Where each of its chunks ends.
+    stops: list[int]
+    # Where the walk goes on, and how many pages are expected before that.
+    end: int
+    pages: int = 0
+
+
 def unsettled() -> ConversionError:
     return ConversionError(
         Reason.RENDER_FAILED, "the page breaks did not settle: set chunking.enabled to false"
     )
 
 
-class Scheduler:
-    def __init__(self, flow: Flow, schedule: Schedule, boundaries: list[int], chunk_limit: float) -> None:
+class ChainBuilder:
+    def __init__(self, flow: Flow, findings: Findings, boundaries: list[int], chunk_limit: float) -> None:
         self._flow = flow
-        self._schedule = schedule
+        self._findings = findings
         self._boundaries = boundaries
         self._limit = chunk_limit
         self._weights = flow.running_weights()
@@ -56,30 +68,30 @@ class Scheduler:
         for index in range(flow.end):
             if (table := flow.table_at(index)) is not None:
                 self._rows[table].append(index)
-        for index in schedule.bad_cuts:
+        for index in findings.bad_cuts:
             flow.blocks[index].can_cut = False
 
     def learn(self, reports: Mapping[str, tuple[Path, Report]]) -> None:
-        schedule = self._schedule
-        answers = ((order, *answer) for key, answer in reports.items() for order in schedule.orders[key])
+        findings = self._findings
+        answers = ((order, *answer) for key, answer in reports.items() for order in findings.orders[key])
         for order, folder, report in answers:
             self._answered.append(order)
             offset = self._flow.first_needed(order.start)
             placed = [Placed(order, window, folder, offset) for window in report.windows]
-            if order.stop not in (*schedule.missed_stops, *(window.end for window in placed)):
-                schedule.missed_stops.append(order.stop)
+            if order.stop not in (*findings.missed_stops, *(window.end for window in placed)):
+                findings.missed_stops.append(order.stop)
             for window in placed:
                 self._starting_at[window.start].insert(0, window)
-                if window.window.scale < schedule.scale and not same_scale(
-                    window.window.scale, schedule.scale
+                if window.window.scale < findings.scale and not same_scale(
+                    window.window.scale, findings.scale
                 ):
-                    schedule.scale = window.window.scale
+                    findings.scale = window.window.scale
                 for row in window.window.wider_rows:
                     if (table := self._flow.table_at(offset + row)) is not None:
-                        schedule.witnesses[table] = sorted({*schedule.witnesses[table], offset + row})
+                        findings.widest_rows[table] = sorted({*findings.widest_rows[table], offset + row})
 
     def walk(self) -> tuple[list[Placed], list[Order]]:
-        """The windows that hold so far, and orders for the rest. With no orders they are the document."""
+        """Chains the windows that hold so far, and orders the rest. With no orders, they are the document."""
         chain: list[Placed] = []
         orders: list[Order] = []
         position, is_odd = 0, False
@@ -88,12 +100,11 @@ class Scheduler:
             usable = [window for window in self._starting_at[position] if self._is_usable(window)]
             current = next((window for window in usable if self._is_current(window, is_odd)), None)
             if current is None:
-                stops, position_after, pages = (
-                    self._redo(usable[0], is_odd) if usable else self._explore(position, previous)
-                )
-                for start, stop in zip([position, *stops], stops, strict=False):
-                    orders.append(self._order(start, stop, is_odd))
-                position, is_odd = position_after, is_odd != bool(pages % 2)
+                gap = self._redo(usable[0], is_odd) if usable else self._explore(position, previous)
+                orders += [
+                    self._order(start, stop, is_odd) for start, stop in pairwise([position, *gap.stops])
+                ]
+                position, is_odd = gap.end, is_odd != bool(gap.pages % 2)
             elif previous and not self._meet(previous, current):
                 return self._walk_without([position])
             else:
@@ -108,7 +119,7 @@ class Scheduler:
         if self._flow.end in cuts:
             raise unsettled()
         for index in cuts:
-            self._schedule.bad_cuts.append(index)
+            self._findings.bad_cuts.append(index)
             self._flow.blocks[index].can_cut = False
         return self.walk()
 
@@ -120,14 +131,14 @@ class Scheduler:
 
     def _is_usable(self, placed: Placed) -> bool:
         """Whether its pages break where the document's do, as far as is known."""
-        flow, schedule = self._flow, self._schedule
+        flow, findings = self._flow, self._findings
         tables = {
             flow.table_at(i) for i in (placed.start, placed.end, placed.offset + placed.window.laid_end)
         }
         return (
             flow.blocks[placed.end].can_cut
-            and same_scale(placed.window.scale, schedule.scale)
-            and all(placed.order.witnesses[t] == schedule.witnesses[t] for t in tables if t is not None)
+            and same_scale(placed.window.scale, findings.scale)
+            and all(placed.order.widest_rows[t] == findings.widest_rows[t] for t in tables if t is not None)
         )
 
     def _is_current(self, placed: Placed, is_odd: bool) -> bool:
@@ -135,63 +146,64 @@ class Scheduler:
         if flow.needs_side and placed.window.is_odd != is_odd and not self._has_own_side(placed.start):
             return False
         references = flow.references(flow.first_needed(placed.start), placed.offset + placed.window.laid_end)
-        return all(printed.get(name) == self._schedule.references.get(name) for name in references)
+        return all(printed.get(name) == self._findings.references.get(name) for name in references)
 
     def _has_own_side(self, index: int) -> bool:
         return self._flow.blocks[index].forced in SIDES
 
-    def _redo(self, stale: Placed, is_odd: bool) -> tuple[list[int], int, int]:
-        """Only its side or its numbers are wrong, so it will most likely end where it did."""
+    def _redo(self, stale: Placed, is_odd: bool) -> _Gap:
+        """Orders a window again whose side or page numbers are wrong, to end where it did."""
         last, pages = stale, len(stale.window.pages)
         while following := [w for w in self._starting_at[last.end] if w.order is stale.order]:
             if self._is_current(following[0], is_odd != bool(pages % 2)) or not self._is_usable(following[0]):
                 break
             last = following[0]
             pages += len(last.window.pages)
-        stop = last.end if last.end not in self._schedule.missed_stops else self._boundary_after(last.end)
-        return [stop], stop, pages
+        stop = last.end if last.end not in self._findings.missed_stops else self._boundary_after(last.end)
+        return _Gap([stop], stop, pages)
 
-    def _explore(self, position: int, previous: Placed | None) -> tuple[list[int], int, int]:
+    def _explore(self, position: int, previous: Placed | None) -> _Gap:
+        """Orders what no window covers: up to the next boundary, or a long table in predicted pieces."""
         boundary = self._boundary_after(position)
         for table, rows in self._rows.items():
             first, last = max(rows[0], position), min(rows[-1], boundary)
-            attempt = f"{table} {self._schedule.scale} {len(self._schedule.witnesses[table])}"
+            attempt = f"{table} {self._findings.scale} {len(self._findings.widest_rows[table])}"
             if self._weights[last] - self._weights[first] < 1.5 * self._limit:
                 continue
-            if attempt in self._schedule.predicted:
+            if attempt in self._findings.predicted:
                 continue
             sample_end = max(self._flow.advance(first, pages=_SAMPLE_PAGES), first + _SAMPLE_ROWS)
-            is_sampled = position > rows[0] or sample_end in self._schedule.missed_stops
+            is_sampled = position > rows[0] or sample_end in self._findings.missed_stops
             if not is_sampled and sample_end < last:
-                return [sample_end], boundary, 0
-            self._schedule.predicted.append(attempt)
+                return _Gap([sample_end], boundary)
+            self._findings.predicted.append(attempt)
             if position > rows[0] and previous and (per_page := previous.window.rows_per_page):
                 page_weight = (self._weights[last] - self._weights[first]) / (last - first) * per_page
                 # An even number of pages keeps each chunk on the same side.
-                step = per_page * 2 * max(1, round(self._limit / page_weight / 2))
-                stops = [*range(first + step, last - step // 3, step)]
+                stride = per_page * 2 * max(1, round(self._limit / page_weight / 2))
+                stops = [*range(first + stride, last - stride // 3, stride)]
                 # The last chunks are halved, so that parallel workers finish together.
-                half = step // per_page // 4 * 2 * per_page
+                half = stride // per_page // 4 * 2 * per_page
                 stops += [stop - half for stop in stops[-2:] if half]
-                return [*sorted(stops), boundary], boundary, 0
-        return [boundary], boundary, 0
+                return _Gap([*sorted(stops), boundary], boundary)
+        return _Gap([boundary], boundary)
 
     def _boundary_after(self, position: int) -> int:
         later = self._boundaries[bisect_right(self._boundaries, position) :]
-        usable = (i for i in later if self._flow.blocks[i].can_cut and i not in self._schedule.missed_stops)
+        usable = (i for i in later if self._flow.blocks[i].can_cut and i not in self._findings.missed_stops)
         return next(usable, self._flow.end)
 
     def _order(self, start: int, stop: int, is_odd: bool) -> Order:
-        flow, schedule = self._flow, self._schedule
+        flow, findings = self._flow, self._findings
         first, end = flow.first_needed(start), overrun_end(flow, stop)
-        known = schedule.references
+        known = findings.references
         return Order(
             start,
             stop,
             is_odd and flow.needs_side and not self._has_own_side(start),
-            schedule.scale,
+            findings.scale,
             {name: known[name] for name in sorted(set(flow.references(first, end))) if name in known},
-            {table: schedule.witnesses[table] for table in self._tables_in(first, end)},
+            {table: findings.widest_rows[table] for table in self._tables_in(first, end)},
         )
 
     def _tables_in(self, first: int, end: int) -> Iterator[int]:

@@ -8,22 +8,22 @@ from typing import Any
 
 from pagebinder.merge.layers import Layer, read_layer, split_by_likeness
 from pagebinder.merge.links import Link, Links
-from pagebinder.pdf.engine_pdf import Inspector, Part, Resources
+from pagebinder.pdf.engine_pdf import EnginePdf, Inspector, Resources
 from pagebinder.pdf.output import Output
-from pagebinder.pdf.syntax import Reference, reference
+from pagebinder.pdf.syntax import ObjectId, object_id
 
 _COPIED_APART = ("/Annots", "/Contents", "/Resources")
 
 
 @dataclass
-class Sheet:
+class OutputPage:
     """A page of the output, which stays open until its layers are known."""
 
     page: Any
-    at: Reference
-    contents: list[Reference] = field(default_factory=list)
+    at: ObjectId
+    contents: list[ObjectId] = field(default_factory=list)
     resources: Resources = field(default_factory=dict)
-    annotations: list[Reference] = field(default_factory=list)
+    annotations: list[ObjectId] = field(default_factory=list)
     has_other_annotations: bool = False
     layer_resources: tuple[tuple[str, str, bytes], ...] = ()
     entries: dict[str, Any] = field(default_factory=dict)
@@ -33,94 +33,107 @@ class Sheet:
 class Arrival:
     """A window's pages before their content is copied. Pages go by their index, links by number."""
 
-    part: Part
+    engine_pdf: EnginePdf
     originals: dict[int, Any]
-    sheets: dict[int, Sheet]
+    output_pages: dict[int, OutputPage]
     pages_before: int
-    links: dict[int, tuple[Sheet, Reference, Link]] = field(default_factory=dict)
+    links: dict[int, tuple[OutputPage, ObjectId, Link]] = field(default_factory=dict)
 
     def page_number(self, index: int) -> int:
-        return self.pages_before + index - min(self.sheets) + 1
+        return self.pages_before + index - min(self.output_pages) + 1
 
 
 # Sees pages and their links before they are stored.
-Step = Callable[[Arrival], None]
+PageHook = Callable[[Arrival], None]
 
 
 class Binder:
     def __init__(self, output: Output, links: Links) -> None:
         self.output = output
-        self.sheets: list[Sheet] = []
+        self.output_pages: list[OutputPage] = []
         self._links = links
         self.inspectors: list[Inspector] = []
 
-    def add_pages(self, path: Path, pages: range, steps: Iterable[Step]) -> None:
-        with self.open(path) as part:
-            everything: list[Any] = list(part.pages)
+    def add_pages(self, path: Path, pages: range, hooks: Iterable[PageHook]) -> None:
+        with self.open(path) as engine_pdf:
+            everything: list[Any] = list(engine_pdf.pages)
             originals = {index: everything[index] for index in pages}
-            sheets = {index: self._add_sheet(original) for index, original in originals.items()}
+            output_pages = {index: self._add_output_page(original) for index, original in originals.items()}
             for index, original in enumerate(everything):
-                part.copies[original.indirect_reference.idnum] = (
-                    sheets[index].at if index in pages else b"null"
+                engine_pdf.copies[original.indirect_reference.idnum] = (
+                    output_pages[index].at if index in pages else b"null"
                 )
-            self._annotate(Arrival(part, originals, sheets, len(self.sheets) - len(sheets)), steps)
+            self._annotate(
+                Arrival(engine_pdf, originals, output_pages, len(self.output_pages) - len(output_pages)),
+                hooks,
+            )
             for index, original in originals.items():
-                sheets[index].contents = [part.copy(original.raw_get("/Contents"))]
-                sheets[index].resources = part.resources(original)
+                output_pages[index].contents = [engine_pdf.copy(original.raw_get("/Contents"))]
+                output_pages[index].resources = engine_pdf.resources(original)
 
-    def add_margins(self, path: Path, first: int, pages: range, steps: Iterable[Step]) -> None:
-        with self.open(path) as part:
-            originals = dict(enumerate(part.pages[first : first + len(pages)]))
-            sheets = dict(enumerate(self.sheets[pages.start : pages.stop]))
+    def add_margins(self, path: Path, first: int, pages: range, hooks: Iterable[PageHook]) -> None:
+        with self.open(path) as engine_pdf:
+            originals = dict(enumerate(engine_pdf.pages[first : first + len(pages)]))
+            output_pages = dict(enumerate(self.output_pages[pages.start : pages.stop]))
             # A running element may hold links.
-            self._annotate(Arrival(part, originals, sheets, pages.start), steps)
-            layers = [read_layer(part, page, "M") for page in originals.values()]
+            self._annotate(Arrival(engine_pdf, originals, output_pages, pages.start), hooks)
+            layers = [read_layer(engine_pdf, page, "M") for page in originals.values()]
         for position, index in enumerate(pages):
             neighbour = layers[abs(position - 1) % len(layers)]
-            self.overlay(self.sheets[index], layers[position], b"/Type/Pagination", neighbour.content)
+            self.overlay(self.output_pages[index], layers[position], b"/Type/Pagination", neighbour.content)
 
-    def overlay(self, sheet: Sheet, layer: Layer, artifact: bytes, neighbour: bytes | None = None) -> None:
-        if len(sheet.contents) == 1:
-            sheet.contents.insert(0, self.output.stream({}, b"q\n"))
+    def overlay(
+        self, output_page: OutputPage, layer: Layer, artifact: bytes, neighbour: bytes | None = None
+    ) -> None:
+        if len(output_page.contents) == 1:
+            output_page.contents.insert(0, self.output.stream({}, b"q\n"))
             opening = b"\nQ\n"
         else:
             opening = b""
         opening += b"q/Artifact<<%b>>BDC\n" % artifact
         mine, theirs = (b"%b%b\nEMC Q\n" % (opening, c) for c in (layer.content, neighbour or layer.content))
-        sheet.contents += [self.output.stream({}, piece) for piece in split_by_likeness(mine, theirs)]
-        sheet.layer_resources += layer.resources
+        output_page.contents += [self.output.stream({}, piece) for piece in split_by_likeness(mine, theirs)]
+        output_page.layer_resources += layer.resources
 
     def close_pages(self) -> None:
-        stored: dict[tuple[Any, ...], Reference] = {}
-        for sheet in self.sheets:
-            key = (id(sheet.resources), sheet.layer_resources)
+        stored: dict[tuple[Any, ...], ObjectId] = {}
+        for output_page in self.output_pages:
+            key = (id(output_page.resources), output_page.layer_resources)
             if key not in stored:
-                resources = dict(sheet.resources)
-                for kind, name, value in sheet.layer_resources:
+                resources = dict(output_page.resources)
+                for kind, name, value in output_page.layer_resources:
                     resources[kind] = {**resources.get(kind, {}), name: value}
                 stored[key] = self.output.share(resources)
-            entries = {**sheet.page, **sheet.entries, "/Resources": stored[key], "/Contents": sheet.contents}
-            self.output.put(entries | ({"/Annots": sheet.annotations} if sheet.annotations else {}), sheet.at)
+            entries = {
+                **output_page.page,
+                **output_page.entries,
+                "/Resources": stored[key],
+                "/Contents": output_page.contents,
+            }
+            self.output.put(
+                entries | ({"/Annots": output_page.annotations} if output_page.annotations else {}),
+                output_page.at,
+            )
 
-    def open(self, path: Path) -> closing[Part]:
-        return closing(Part(path, self.output, self.inspectors))
+    def open(self, path: Path) -> closing[EnginePdf]:
+        return closing(EnginePdf(path, self.output, self.inspectors))
 
-    def _add_sheet(self, original: Any) -> Sheet:
+    def _add_output_page(self, original: Any) -> OutputPage:
         page = self.output.add_page(original, _COPIED_APART)
-        self.sheets.append(Sheet(page, reference(page.indirect_reference)))
-        return self.sheets[-1]
+        self.output_pages.append(OutputPage(page, object_id(page.indirect_reference)))
+        return self.output_pages[-1]
 
-    def _annotate(self, arrival: Arrival, steps: Iterable[Step]) -> None:
-        for index, sheet in arrival.sheets.items():
+    def _annotate(self, arrival: Arrival, hooks: Iterable[PageHook]) -> None:
+        for index, output_page in arrival.output_pages.items():
             for annotation in arrival.originals[index].get("/Annots", ()):
-                found = self._links.match(arrival.part.syntax_of(annotation.idnum))
+                found = self._links.match(arrival.engine_pdf.syntax_of(annotation.idnum))
                 if found is None:
-                    sheet.annotations.append(arrival.part.copy(annotation))
-                    sheet.has_other_annotations = True
+                    output_page.annotations.append(arrival.engine_pdf.copy(annotation))
+                    output_page.has_other_annotations = True
                 elif link := self._links.mend(found):
-                    sheet.annotations.append(self.output.reserve())
-                    arrival.links[annotation.idnum] = sheet, sheet.annotations[-1], link
-        for step in steps:
-            step(arrival)
+                    output_page.annotations.append(self.output.reserve())
+                    arrival.links[annotation.idnum] = output_page, output_page.annotations[-1], link
+        for hook in hooks:
+            hook(arrival)
         for _, at, link in arrival.links.values():
             self.output.put(b"<<%b>>" % link.entries, at)

@@ -6,7 +6,7 @@ from itertools import takewhile
 from operator import eq
 from typing import Any, NamedTuple
 
-from pagebinder.pdf.engine_pdf import Part
+from pagebinder.pdf.engine_pdf import EnginePdf
 
 _NAME = re.compile(rb"/[^\s/<>\[\]()]+")
 
@@ -17,9 +17,12 @@ class Layer(NamedTuple):
     resources: tuple[tuple[str, str, bytes], ...]
 
 
-def read_layer(part: Part, page: Any, prefix: str) -> Layer:
-    """Its resources' names get a prefix, so that they can stand beside those of the page below."""
-    resources = part.resources(page)
+def read_layer(engine_pdf: EnginePdf, page: Any, prefix: str) -> Layer:
+    """Reads a page as a layer.
+
+    Its resources' names get a prefix, so that they can stand beside those of the page below.
+    """
+    resources = engine_pdf.resources(page)
     used: dict[tuple[str, str, bytes], None] = {}
 
     def renamed(match: re.Match[bytes]) -> bytes:
@@ -33,7 +36,10 @@ def read_layer(part: Part, page: Any, prefix: str) -> Layer:
 
 
 def split_by_likeness(content: bytes, neighbour: bytes) -> list[bytes]:
-    """Margins differ from page to page in a line or two. What is around those can be stored once."""
+    """Splits content into what it shares with its neighbour's, and the lines between.
+
+    Margins differ from page to page in a line or two. What is around those can be stored once.
+    """
     mine, theirs = content.splitlines(keepends=True), neighbour.splitlines(keepends=True)
     start = _same_lines(mine, theirs)
     end = len(mine) - _same_lines(reversed(mine[start:]), reversed(theirs))

@@ -37,7 +37,7 @@ class Links:
         return _LINK.match(annotation)
 
     def mend(self, found: re.Match[bytes]) -> Link | None:
-        """None if it leads nowhere."""
+        """Rewrites a link for the joined PDF. None if it leads nowhere."""
         rectangle, is_internal, rest = found.groups()
         if rest not in self._targets:
             value: Any = read_object(BytesIO(rest), None)

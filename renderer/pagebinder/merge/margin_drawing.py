@@ -35,10 +35,15 @@ class MarginDrawer:
         self._started: dict[margins.Batch, Drawing] = {}
 
     def start(self, numbering: Numbering, references: dict[str, str]) -> list[Drawing]:
-        """May be called ahead of need: a later call finds the batches that have not changed."""
+        """Starts drawing every page's margins.
+
+        May be called ahead of need: a later call finds the batches that have not changed.
+        """
         plan = self._plan
         batches = margins.batches(plan.margins, numbering, _batch_size(numbering)) if plan.margins else ()
-        return [self._draw(margins.Batch(fill(b.html, references, plan.blank), b.pages)) for b in batches]
+        return [
+            self._draw(margins.Batch(fill(b.html, references, plan.unknown_number), b.pages)) for b in batches
+        ]
 
     def _draw(self, batch: margins.Batch) -> Drawing:
         if batch not in self._started:

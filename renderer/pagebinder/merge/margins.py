@@ -65,7 +65,7 @@ class _Filling:
         self._filled: dict[str, str] = {}
 
     def rule(self, index: int, *, is_first: bool) -> str:
-        """The block of this page's `@page` rule. Pages with equal ones share it."""
+        """Writes the block of this page's `@page` rule. Pages with equal ones share it."""
         page = self._numbering.pages[index]
         if self._assigned or page.page.strings:
             self._filled.clear()

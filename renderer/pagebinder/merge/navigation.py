@@ -5,7 +5,7 @@ from typing import Any
 from pagebinder.merge.chain import Placed
 from pagebinder.merge.join import Binder
 from pagebinder.merge.numbering import Destination, Numbering
-from pagebinder.pdf.syntax import Reference, encoded, written
+from pagebinder.pdf.syntax import ObjectId, encoded, written
 
 # PDF's own numbering styles, and how far each agrees with the CSS one.
 _LABEL_STYLES = {
@@ -39,7 +39,7 @@ def add_destinations(binder: Binder, places: dict[str, Destination]) -> None:
 def add_outline(binder: Binder, numbering: Numbering) -> None:
     output = binder.output
     root = output.reserve()
-    items: dict[Reference, dict[str, Any]] = {root: {"/Type": b"/Outlines"}}
+    items: dict[ObjectId, dict[str, Any]] = {root: {"/Type": b"/Outlines"}}
     # Each open level: its heading level, its item, and whether it shows its children.
     parents = [(0, root, True)]
     for index, numbered in enumerate(numbering.pages):
@@ -80,10 +80,10 @@ def add_labels(binder: Binder, numbering: Numbering) -> None:
 
 def _view(binder: Binder, place: Destination) -> bytes:
     index, x, y = place
-    return b"[%b/XYZ %.2f %.2f 0]" % (binder.sheets[index].at, x, y)
+    return b"[%b/XYZ %.2f %.2f 0]" % (binder.output_pages[index].at, x, y)
 
 
-def _append(items: dict[Reference, dict[str, Any]], parent: Reference, at: Reference) -> None:
+def _append(items: dict[ObjectId, dict[str, Any]], parent: ObjectId, at: ObjectId) -> None:
     items[at]["/Parent"] = parent
     if last := items[parent].get("/Last"):
         items[at]["/Prev"], items[last]["/Next"] = last, at

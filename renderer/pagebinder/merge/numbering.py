@@ -44,8 +44,12 @@ class Numbering:
         found: list[tuple[PageRule, str]] = []
         in_group = 0
         for index, page in enumerate(pages):
-            continues_group = bool(index and page.name == pages[index - 1].name and in_group)
-            in_group = 1 if page.opens_group else (in_group + 1) * continues_group
+            if page.opens_group:
+                in_group = 1
+            elif in_group and page.name == pages[index - 1].name:
+                in_group += 1
+            else:
+                in_group = 0
             side = "left" if bool(index % 2) != starts_left else "right"
             kind = PageKind(page.name, index + 1, in_group, side, page.is_blank)
             found.append(
@@ -101,11 +105,11 @@ def _counted(before: dict[str, int], declarations: list[Declaration]) -> dict[st
     values = dict(
         pairs(_winner(declarations, "counter-reset"), 0) + pairs(_winner(declarations, "counter-set"), 0)
     )
-    steps = pairs(_winner(declarations, "counter-increment"), 1)
-    if "page" not in values and all(name != "page" for name, _ in steps):
-        steps.append(("page", 1))
+    increments = pairs(_winner(declarations, "counter-increment"), 1)
+    if "page" not in values and all(name != "page" for name, _ in increments):
+        increments.append(("page", 1))
     counters = before | values
-    for name, step in steps:
-        counters[name] = counters.get(name, 0) + step
+    for name, amount in increments:
+        counters[name] = counters.get(name, 0) + amount
     counters.pop("pages", None)
     return counters

@@ -8,20 +8,20 @@ from pagebinder.contract.errors import ConversionError, Problem, Reason
 from pagebinder.contract.status import MAX_LISTED
 from pagebinder.contract.steps import MAX_ROUNDS, RESULT_FILE, Outcome, Secret
 from pagebinder.exchange.assets import ASSETS_FOLDER
-from pagebinder.exchange.findings import Order, Schedule
+from pagebinder.exchange.findings import Findings, Order
 from pagebinder.exchange.plan import Plan
 from pagebinder.exchange.storage import load, save
 from pagebinder.exchange.task import REPORT_FILE, TASKS_FOLDER, Report
 from pagebinder.merge import navigation
 from pagebinder.merge.bind import bind
-from pagebinder.merge.chain import Placed, Scheduler, unsettled
+from pagebinder.merge.chain import ChainBuilder, Placed, unsettled
 from pagebinder.merge.margin_drawing import MarginDrawer
 from pagebinder.merge.numbering import Destination, Numbering
 from pagebinder.plan.build import kept_whole
 from pagebinder.render.stage import render
 from pagebinder.workers.pool import Workers
 
-SCHEDULE_FILE = "schedule.json"
+FINDINGS_FILE = "findings.json"
 # Chunks too small for a Job of their own, which the step rendered itself.
 OWN_CHUNKS_FOLDER = "chunks"
 _MARGINS_FOLDER = "margins"
@@ -34,19 +34,19 @@ class Round:
     def __init__(
         self,
         plan: Plan,
-        schedule: Schedule,
+        findings: Findings,
         planned: Path,
         out: Path,
         workers: Workers,
         secrets: Mapping[str, Secret],
     ) -> None:
         self._plan = plan
-        self._schedule = schedule
+        self._findings = findings
         self._planned = planned
         self._out = out
         self._workers = workers
         self._secrets = secrets
-        self._scheduler = Scheduler(plan.flow, schedule, plan.boundaries, plan.chunk_limit)
+        self._builder = ChainBuilder(plan.flow, findings, plan.boundaries, plan.chunk_limit)
         self._margins = MarginDrawer(plan, planned / ASSETS_FOLDER, workers, out / _MARGINS_FOLDER)
         self._weights = plan.flow.running_weights()
 
@@ -62,7 +62,7 @@ class Round:
         numbering = None
         self._learn({**chunks, **{folder.name: folder for folder in sorted(own.iterdir())}})
         for _ in range(2 * MAX_ROUNDS):
-            chain, orders = self._scheduler.walk()
+            chain, orders = self._builder.walk()
             if not orders:
                 numbering, places = self._number(chain)
                 if not self._update_references(numbering, places):
@@ -70,8 +70,8 @@ class Round:
                 continue
             orders.sort(key=self._weight, reverse=True)
             keys = [self._place(order) for order in orders]
-            if not self._plan.is_whole and sum(map(self._weight, orders)) > self._plan.sizing.window:
-                save(self._out / SCHEDULE_FILE, self._schedule)
+            if not self._plan.is_whole and sum(map(self._weight, orders)) > self._plan.window_size.pages:
+                save(self._out / FINDINGS_FILE, self._findings)
                 # An outdated chunk still tells the next round where pages end and what went wrong.
                 wanted = dict.fromkeys([*keys, *chunks])
                 return Outcome(engine=self._plan.options.engine, chunks=list(wanted), notes=self._notes())
@@ -84,7 +84,7 @@ class Round:
     def _place(self, order: Order) -> str:
         key, content = self._plan.task(order)
         (self._out / TASKS_FOLDER / key).write_bytes(content)
-        orders = self._schedule.orders.setdefault(key, [])
+        orders = self._findings.orders.setdefault(key, [])
         if order not in orders:
             orders.append(order)
         return key
@@ -99,17 +99,15 @@ class Round:
                         render, key, plan=self._planned, ordered_by=self._out, out=folder, cores=1
                     )
                 )
-        if numbering and self._schedule.reference_rounds == 1 and self._workers.count > 1:
+        if numbering and self._findings.reference_rounds == 1 and self._workers.count > 1:
             # Filling in the contents seldom moves a page, so the spare workers can start on the margins.
-            self._margins.start(numbering, self._schedule.references)
+            self._margins.start(numbering, self._findings.references)
         for future in rendering:
             future.result()
         self._learn(folders)
 
     def _learn(self, folders: Mapping[str, Path]) -> None:
-        self._scheduler.learn(
-            {key: (path, load(path / REPORT_FILE, Report)) for key, path in folders.items()}
-        )
+        self._builder.learn({key: (path, load(path / REPORT_FILE, Report)) for key, path in folders.items()})
 
     def _number(self, chain: list[Placed]) -> tuple[Numbering, dict[str, Destination]]:
         plan = self._plan
@@ -118,13 +116,13 @@ class Round:
         return numbering, navigation.destinations(chain)
 
     def _update_references(self, numbering: Numbering, places: dict[str, Destination]) -> bool:
-        schedule, flow = self._schedule, self._plan.flow
+        findings, flow = self._findings, self._plan.flow
         values = {name: numbering.resolve(name, places) for name in flow.references(0, flow.end)}
-        if schedule.reference_rounds >= _FREE_REFERENCE_ROUNDS:
-            values = {n: text.rjust(len(schedule.references[n]), _FIGURE_SPACE) for n, text in values.items()}
-        has_changed = values != schedule.references
-        schedule.references = values
-        schedule.reference_rounds += 1
+        if findings.reference_rounds >= _FREE_REFERENCE_ROUNDS:
+            values = {n: text.rjust(len(findings.references[n]), _FIGURE_SPACE) for n, text in values.items()}
+        has_changed = values != findings.references
+        findings.references = values
+        findings.reference_rounds += 1
         return has_changed
 
     def _finish(self, chain: list[Placed], numbering: Numbering, places: dict[str, Destination]) -> Outcome:
@@ -136,7 +134,7 @@ class Round:
             chain,
             numbering,
             places,
-            margins=self._margins.start(numbering, self._schedule.references),
+            margins=self._margins.start(numbering, self._findings.references),
             assets=self._planned / ASSETS_FOLDER,
             workers=self._workers,
             secrets=self._secrets,
@@ -158,7 +156,7 @@ class Round:
     def _notes(self, chain: list[Placed] | None = None) -> list[str]:
         plan = self._plan
         longest = max((len(placed.window.pages) for placed in chain or ()), default=0)
-        if plan.notes or plan.is_whole or longest <= 4 * plan.sizing.window + 10:
+        if plan.notes or plan.is_whole or longest <= 4 * plan.window_size.pages + 10:
             return plan.notes[:MAX_LISTED]
         return [kept_whole(f"on {longest} pages in a row, no page starts at an element that can be cut at")]
 

@@ -11,7 +11,7 @@ from pagebinder.contract.errors import Problem, Reason
 from pagebinder.contract.spec.pdf import Variant, is_archival
 from pagebinder.exchange.tags import cannot_meet
 from pagebinder.merge.join import Arrival
-from pagebinder.pdf.engine_pdf import Part
+from pagebinder.pdf.engine_pdf import EnginePdf
 from pagebinder.pdf.output import Output
 from pagebinder.pdf.to_unicode import read_texts, write_texts
 
@@ -31,22 +31,22 @@ class Standard:
         self._is_archival = is_archival(variant)
 
     def check_warnings(self, warnings: Iterable[Problem]) -> None:
-        """Every standard forbids the box that stands for a missing letter."""
+        """Refuses a missing letter, since every standard forbids the box that stands for it."""
         for warning in warnings:
             if warning.reason == Reason.GLYPH_MISSING:
                 raise cannot_meet(self._variant, warning.message)
 
     def check_pages(self, arrival: Arrival) -> None:
-        for number, sheet in arrival.sheets.items():
+        for number, output_page in arrival.output_pages.items():
             where = f"page {arrival.page_number(number)}"
-            if sheet.has_other_annotations:
+            if output_page.has_other_annotations:
                 cause = (
                     f"{where} has a form field or an attached file: drop appearance: auto and rel=attachment"
                 )
                 raise cannot_meet(self._variant, cause)
             if not self._is_archival:
                 continue
-            box = sheet.page.mediabox
+            box = output_page.page.mediabox
             if not all(_PAGE_POINTS[0] <= side <= _PAGE_POINTS[1] for side in (box.width, box.height)):
                 raise cannot_meet(self._variant, f"{where} must measure from 3 pt to 200 in: set page.size")
             self._check_content(arrival.originals[number]["/Contents"].get_data(), where)
@@ -66,7 +66,7 @@ class Standard:
             )
             raise cannot_meet(self._variant, cause)
 
-    def inspect(self, item: Any, _: Part) -> None:
+    def inspect(self, item: Any, _: EnginePdf) -> None:
         if not self._is_archival:
             if "/ToUnicode" in item:
                 _mend_texts(item)
@@ -96,7 +96,10 @@ class Standard:
 
 
 def _mend_texts(font: Any) -> None:
-    """Chromium gives no text to some glyphs of a cluster, whose whole text is in the content."""
+    """Replaces the glyph texts that PDF/UA forbids.
+
+    Chromium gives no text to some glyphs of a cluster, whose whole text is in the content.
+    """
     texts = read_texts(font)
     units = {code: re.findall(b"....", text) for code, text in texts.items()}
     mended = {

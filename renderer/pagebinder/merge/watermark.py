@@ -37,10 +37,10 @@ def draw(text: str, language: str, options: Options, assets: Path, path: Path) -
 
 
 def stamp(binder: Binder, path: Path, text_width: float) -> None:
-    with binder.open(path) as part:
-        strip = read_layer(part, part.pages[0], "W")
-    for sheet in binder.sheets:
-        left, bottom, right, top = map(float, sheet.page["/MediaBox"])
+    with binder.open(path) as engine_pdf:
+        strip = read_layer(engine_pdf, engine_pdf.pages[0], "W")
+    for output_page in binder.output_pages:
+        left, bottom, right, top = map(float, output_page.page["/MediaBox"])
         width, height = right - left, top - bottom
         angle = atan2(height, width)
         scale = _SHARE_OF_PAGE * min(
@@ -51,4 +51,4 @@ def stamp(binder: Binder, path: Path, text_width: float) -> None:
         turn = b"%f %f %f %f %f %f cm\n" % (a, b, -b, a, (left + right) / 2, (bottom + top) / 2)
         centre = b"1 0 0 1 %f %f cm\n" % (-text_width / 2, -_STRIP_HEIGHT / 2)
         layer = Layer(turn + centre + strip.content, strip.resources)
-        binder.overlay(sheet, layer, b"/Type/Pagination/Subtype/Watermark")
+        binder.overlay(output_page, layer, b"/Type/Pagination/Subtype/Watermark")

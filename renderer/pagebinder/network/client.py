@@ -31,8 +31,9 @@ class _GuardedTransport(httpx.HTTPTransport):
 
 
 def guarded_client(settings: Settings, *, resolver: Resolver = resolve) -> httpx.Client:
-    """A refused address raises ConversionError(AddressBlocked) from the request.
+    """Makes a client that connects only where the policy allows.
 
+    A refused address raises ConversionError(AddressBlocked) from the request.
     It follows no redirect. Stream untrusted bodies with `iter_raw`, since `iter_bytes` inflates without
     bound, and avoid `raise_for_status`, whose message holds the whole URL.
     """

@@ -43,7 +43,10 @@ class Dialer(httpcore.SyncBackend):
 
 
 def _tunnel(proxy: str, address: Address, port: int, timeout: float | None) -> httpcore.NetworkStream:
-    """Plain HTTP is tunnelled too: given a name, the proxy would resolve it a second time."""
+    """Connects through the administrator's proxy.
+
+    Plain HTTP is tunnelled too: given a name, the proxy would resolve it a second time.
+    """
     via = urlsplit(proxy)
     target = f"[{address}]:{port}" if address.version == 6 else f"{address}:{port}"
     headers = [("Host", target)]

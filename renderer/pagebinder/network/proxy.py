@@ -57,7 +57,7 @@ class _Handler(BaseHTTPRequestHandler):
                     _splice(self.connection, upstream)
 
     def do_GET(self) -> None:
-        """Only event streams come this way: the browser's other requests are answered before they leave."""
+        """Passes an event stream on. The browser's other requests are answered before they leave."""
         with contextlib.suppress(OSError):
             if upstream := self._dial(self.path):
                 target = urlsplit(self.path)._replace(scheme="", netloc="").geturl() or "/"
@@ -85,7 +85,7 @@ class _Handler(BaseHTTPRequestHandler):
         return None
 
     def log_message(self, format: str, *args: object) -> None:
-        """A request line may hold a signed URL."""
+        """Logs nothing, since a request line may hold a signed URL."""
 
 
 def _is_hop(header: str) -> bool:

@@ -13,7 +13,10 @@ _DEFAULT_PORTS = {"http": 80, "https": 443, "ws": 80, "wss": 443}
 
 
 def resolve(base: str, reference: str) -> str:
-    """As a browser does it: a backslash in the path is a slash. What cannot be parsed stays as it is."""
+    """Makes an address absolute as a browser does, to which a backslash in the path is a slash.
+
+    What cannot be parsed stays as it is.
+    """
     path, mark, query = reference.strip().partition("?")
     try:
         return urljoin(base, path.replace("\\", "/") + mark + query)
@@ -44,7 +47,7 @@ def is_http(url: str) -> bool:
 
 
 def key(url: str) -> str:
-    """Equal for the different ways in which the engines spell one address."""
+    """Spells an address in one way, whichever way an engine spelled it."""
     url = url.partition("#")[0]
     if not is_http(url):
         return unquote(url)
@@ -57,7 +60,7 @@ def key(url: str) -> str:
 
 
 def shown(url: str) -> str:
-    """For messages: without the password and query, which may hold a signature."""
+    """Shortens an address for a message: no password, and no query, which may hold a signature."""
     address, _, query = url.partition("#")[0].partition("?")
     if site := origin(address):
         address = site + unquote(urlsplit(address).path)
@@ -69,6 +72,6 @@ def shown(url: str) -> str:
 
 
 def scrubbed(text: str) -> str:
-    """Free text, such as a script's error, with each URL in it as `shown`."""
+    """Shortens each address in free text, such as a script's error, as `shown` does."""
     text = re.sub(r"(?i)\b(?:https?|wss?)://[^\s'\"<>]+", lambda match: shown(match[0]), text)
     return re.sub(r"\?[\w.%-]+=[^\s'\"<>]+", "?…", text)

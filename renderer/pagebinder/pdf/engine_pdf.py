@@ -9,15 +9,20 @@ from pypdf.generic import IndirectObject, read_object
 
 from pagebinder.pdf.output import Output
 from pagebinder.pdf.quick_reader import QuickReader
-from pagebinder.pdf.syntax import Reference, written
+from pagebinder.pdf.syntax import ObjectId, written
 
 # By kind, such as "/Font", and then by the name that content streams use.
 Resources = dict[str, dict[str, bytes]]
 # Sees each dictionary and stream before it is copied. It may change it, or answer with a stand-in.
-Inspector = Callable[[Any, "Part"], Reference | None]
+Inspector = Callable[[Any, "EnginePdf"], ObjectId | None]
 
 
-class Part(QuickReader):
+def replace_content(stream: Any, content: bytes) -> None:
+    """Gives a stream new, unfiltered content. pypdf's own setter would compress it."""
+    stream._data = content
+
+
+class EnginePdf(QuickReader):
     def __init__(self, path: Path, output: Output, inspectors: list[Inspector]) -> None:
         self._unpacked: dict[int, bytes] = {}
         super().__init__(path.read_bytes())
@@ -25,10 +30,10 @@ class Part(QuickReader):
         self._inspectors = inspectors
         self._resources: dict[int, Resources] = {}
         # By object number. None while the object is being copied.
-        self.copies: dict[int, Reference | None] = {}
+        self.copies: dict[int, ObjectId | None] = {}
 
     def copy(self, value: Any) -> bytes:
-        """Its syntax in the output, where all that it refers to is now stored."""
+        """Stores all that a value refers to, and returns its syntax in the output."""
         return written(value, self._follow)
 
     def entries(self, item: Any, *left_out: str) -> dict[str, Any]:
@@ -42,7 +47,7 @@ class Part(QuickReader):
         return self._resources[id(own)]
 
     def syntax_of(self, number: int) -> bytes:
-        """An object that is no stream, unparsed."""
+        """Returns the unparsed syntax of an object that is no stream."""
         if number not in self.xref_objStm:
             start = self._start_of(number)
             return self._bytes[start : self._bytes.index(b"\nendobj", start)].strip()
@@ -56,17 +61,20 @@ class Part(QuickReader):
         return self._unpacked[number]
 
     def close(self) -> None:
-        """The collector is off while binding, and pypdf's objects refer back to their reader."""
+        """Frees the file.
+
+        The collector is off while binding, and pypdf's objects refer back to their reader.
+        """
         self.stream.close()
         super().close()
         vars(self).clear()
 
     def _get_object_from_stream(self, indirect_reference: IndirectObject) -> Any:
-        """pypdf would parse every object of the stream, the links too."""
+        """Parses one object of an object stream. pypdf would parse all of them, the links too."""
         found = read_object(BytesIO(self.syntax_of(indirect_reference.idnum) + b" "), self)
         return self.cache_indirect_object(0, indirect_reference.idnum, found)
 
-    def _follow(self, original: IndirectObject) -> Reference:
+    def _follow(self, original: IndirectObject) -> ObjectId:
         number = original.idnum
         if number not in self.copies:
             self.copies[number] = None
@@ -75,7 +83,7 @@ class Part(QuickReader):
         copy = self.copies[number] = self.copies[number] or self._output.reserve()
         return copy
 
-    def _store(self, item: Any, number: int) -> Reference:
+    def _store(self, item: Any, number: int) -> ObjectId:
         if isinstance(item, dict):
             for inspect in self._inspectors:
                 if stand_in := inspect(item, self):

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO, cast
 from pypdf import PdfWriter
 from pypdf.generic import ByteStringObject, read_object
 
-from pagebinder.pdf.syntax import Reference, reference, written
+from pagebinder.pdf.syntax import ObjectId, object_id, written
 
 # A viewer inflates a whole object stream to read one object of it.
 _OBJECTS_PER_STREAM = 400
@@ -26,25 +26,25 @@ class Output(PdfWriter):
         self._size = 0
         self._cross_references: dict[int, bytes] = {}
         self._waiting: dict[int, bytes] = {}
-        self._stored: dict[bytes, Reference] = {}
+        self._stored: dict[bytes, ObjectId] = {}
         # What is added to pypdf's own catalog.
         self.catalog: dict[str, Any] = {}
-        self.names: dict[str, Reference] = {}
+        self.names: dict[str, ObjectId] = {}
         self._emit(b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n")
 
-    def reserve(self) -> Reference:
+    def reserve(self) -> ObjectId:
         self._objects.append(None)
         return b"%d 0 R" % len(self._objects)
 
-    def put(self, value: Any, at: Reference | None = None) -> Reference:
+    def put(self, value: Any, at: ObjectId | None = None) -> ObjectId:
         at = at or self.reserve()
         self._waiting[_number(at)] = written(value)
         if len(self._waiting) >= _OBJECTS_PER_STREAM:
             self._pack()
         return at
 
-    def share(self, value: Any) -> Reference:
-        """The same object for equal values."""
+    def share(self, value: Any) -> ObjectId:
+        """Stores a value, as the same object for equal values."""
         syntax = written(value)
         key = hashlib.sha256(syntax).digest()
         if key not in self._stored:
@@ -52,8 +52,8 @@ class Output(PdfWriter):
         return self._stored[key]
 
     def stream(
-        self, entries: dict[str, Any], data: bytes, at: Reference | None = None, *, compress: bool = True
-    ) -> Reference:
+        self, entries: dict[str, Any], data: bytes, at: ObjectId | None = None, *, compress: bool = True
+    ) -> ObjectId:
         """Compresses `data` unless `entries` has a filter. Equal streams are one object, unless placed."""
         digest = hashlib.sha256(written(entries))
         digest.update(data)
@@ -73,18 +73,18 @@ class Output(PdfWriter):
         return at
 
     def finish(self, info: dict[str, str]) -> tuple[int, str]:
-        """The file's size and SHA-256."""
+        """Writes the end of the file, and returns its size and SHA-256."""
         trailer: dict[str, Any] = {"/Type": b"/XRef", "/W": [1, 5, 2]}
         if self._encrypt_entry:
-            trailer["/Encrypt"] = at = reference(self._encrypt_entry.indirect_reference)
+            trailer["/Encrypt"] = at = object_id(self._encrypt_entry.indirect_reference)
             self._emit_object(at, written(self._encrypt_entry))
             # How PDF 1.7 announces AES-256.
             self.catalog["/Extensions"] = {"/ADBE": {"/BaseVersion": b"/1.7", "/ExtensionLevel": 8}}
         root: Any = self.root_object
         if self.names:
             self.catalog["/Names"] = self.names
-        self.put(root["/Pages"], reference(root.raw_get("/Pages")))
-        trailer["/Root"] = self.put({**root, **self.catalog}, reference(root.indirect_reference))
+        self.put(root["/Pages"], object_id(root.raw_get("/Pages")))
+        trailer["/Root"] = self.put({**root, **self.catalog}, object_id(root.indirect_reference))
         trailer["/Info"] = self.put(info)
         self._pack()
         # From the content, so that the same input gives the same bytes.
@@ -109,10 +109,10 @@ class Output(PdfWriter):
         for position, number in enumerate(objects):
             self._locate(number, _IN_STREAM, _number(at), position)
 
-    def _emit_stream(self, at: Reference, entries: dict[str, Any], data: bytes) -> None:
+    def _emit_stream(self, at: ObjectId, entries: dict[str, Any], data: bytes) -> None:
         self._emit_object(at, written({**entries, "/Length": len(data)}), b"stream\n", data, b"\nendstream")
 
-    def _emit_object(self, at: Reference, *parts: bytes) -> None:
+    def _emit_object(self, at: ObjectId, *parts: bytes) -> None:
         self._locate(_number(at), _IN_FILE, self._size)
         self._emit(b"%d 0 obj\n" % _number(at), *parts, b"\nendobj\n")
 
@@ -125,5 +125,5 @@ class Output(PdfWriter):
             self._size += self._file.write(part)
 
 
-def _number(at: Reference) -> int:
+def _number(at: ObjectId) -> int:
     return int(at.removesuffix(b" 0 R"))

@@ -8,7 +8,7 @@ from typing import Any
 from pypdf import PdfReader
 from pypdf.generic import ArrayObject, DictionaryObject, IndirectObject, StreamObject, read_object
 
-# A reference, a bracket or keyword, a simple value, and anything else.
+# An object id, a bracket or keyword, a simple value, and anything else.
 _TOKEN = re.compile(
     rb"\s*(?:(\d+) 0 R|(<<|>>|\[|\]|endobj|stream\n)|(/[^\s/<>\[\]()%]*|[-\d.]+|\([^()\\]*\)|true|false)|.)"
 )
@@ -31,7 +31,7 @@ class QuickReader(PdfReader):
         return self._bytes.index(b"obj", self.xref[0][number]) + len(b"obj")
 
     def _parse(self, start: int) -> Any:
-        """A dictionary or stream in plain syntax. Anything else is left to pypdf."""
+        """Parses a dictionary or stream in plain syntax. Anything else is left to pypdf."""
         items: list[Any] = []
         enclosing = []
         for token in _TOKEN.finditer(self._bytes, start):

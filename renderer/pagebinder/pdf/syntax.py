@@ -17,15 +17,15 @@ from pypdf.generic import (
 )
 
 # Such as b"12 0 R".
-Reference = bytes
-Follow = Callable[[IndirectObject], Reference]
+ObjectId = bytes
+Follow = Callable[[IndirectObject], ObjectId]
 
 
-def reference(item: Any) -> Reference:
+def object_id(item: Any) -> ObjectId:
     return b"%d 0 R" % item.idnum
 
 
-def written(value: Any, follow: Follow = reference) -> bytes:
+def written(value: Any, follow: Follow = object_id) -> bytes:
     # `isinstance` is slow for pypdf's classes, which are protocols.
     kind = type(value)
     if kind is bytes:

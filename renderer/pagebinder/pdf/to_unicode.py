@@ -23,7 +23,7 @@ _CMAP = (
 
 
 def read_texts(font: Any) -> dict[int, bytes]:
-    """By code: UTF-16, in hexadecimal."""
+    """Reads the text of each code, as UTF-16 in hexadecimal."""
     texts: dict[int, bytes] = {}
     for kind, section in _SECTION.findall(font["/ToUnicode"].get_data() if "/ToUnicode" in font else b""):
         words = _HEX.findall(section.lower())

@@ -1,10 +1,11 @@
 """`seams: PageBreak`: starts a new page wherever a long stretch has no break of its own."""
 
+from pagebinder.exchange.attributes import ADDED_BREAK
 from pagebinder.exchange.flow import RESTART, Flow
 from pagebinder.exchange.markup import with_attributes
 from pagebinder.plan.survey import Survey
 
-SEAM_CSS = "[data-pb-seam]{break-before:page!important}"
+ADDED_BREAK_CSS = f"[{ADDED_BREAK}]{{break-before:page!important}}"
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
@@ -16,17 +17,18 @@ def add_page_breaks(flow: Flow, survey: Survey, window: float) -> None:
             last = index
         elif weights[index] - weights[last] >= window and weights[-1] - weights[index] > window / 4:
             reach = [i for i in range(last + 1, index + 1) if weights[i] - weights[last] >= window / 2]
-            if (seam := _best_seam(flow, survey, reach)) is None:
+            if (place := _best_break(flow, survey, reach)) is None:
                 continue
-            last = seam
-            chosen = flow.blocks[seam]
+            last = place
+            chosen = flow.blocks[place]
             chosen.forced = "page" if chosen.can_cut else RESTART
             chosen.can_cut = True
-            chosen.html = with_attributes(chosen.html, " data-pb-seam" * (chosen.forced == "page"))
+            if chosen.forced == "page":
+                chosen.html = with_attributes(chosen.html, f" {ADDED_BREAK}")
 
 
-def _best_seam(flow: Flow, survey: Survey, reach: list[int]) -> int | None:
-    """Before the latest of the highest headings, or else as late as can be."""
+def _best_break(flow: Flow, survey: Survey, reach: list[int]) -> int | None:
+    """Chooses the block to break before: the latest of the highest headings, or else the latest."""
 
     def rank(index: int) -> tuple[int, int]:
         node = survey.block_nodes[index]
@@ -36,11 +38,11 @@ def _best_seam(flow: Flow, survey: Survey, reach: list[int]) -> int | None:
     usable = [i for i in reach if not flow.blocks[i].is_row or flow.blocks[i - 1].is_row]
     if not usable:
         return None
-    seam = min(usable, key=rank)
+    place = min(usable, key=rank)
     # A heading takes along the sections that it opens.
-    while seam > 1 and not flow.blocks[seam - 1].pages and _is_parent(flow, survey, seam - 1, seam):
-        seam -= 1
-    return seam
+    while place > 1 and not flow.blocks[place - 1].pages and _is_parent(flow, survey, place - 1, place):
+        place -= 1
+    return place
 
 
 def _is_parent(flow: Flow, survey: Survey, outer: int, inner: int) -> bool:

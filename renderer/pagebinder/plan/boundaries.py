@@ -11,7 +11,7 @@ _CHUNKS_WANTED = 16
 
 
 def chunk_limit(total: float, window: float) -> float:
-    """In steps of two, so that an edit seldom changes it."""
+    """Chooses the most that a chunk may weigh, in steps of two so that an edit seldom changes it."""
     limit = window
     while total / limit > 2 * _CHUNKS_WANTED:
         limit *= 2
@@ -47,7 +47,7 @@ def choose_boundaries(flow: Flow, limit: float) -> list[int]:
 
 
 def _around_contents(flow: Flow, breaks: list[int]) -> set[int]:
-    """A section made of page references is rendered twice, so it is kept apart from the rest."""
+    """Finds the breaks around sections made of page references, which are rendered twice."""
     edges = [0, *breaks, flow.end]
     found: set[int] = set()
     for first, end in pairwise(edges):

@@ -16,7 +16,7 @@ from pagebinder.exchange.flow import BODY, SIDES, Block, Container, Flow
 from pagebinder.exchange.placeholders import BRACKET, ROW_END
 from pagebinder.exchange.plan import MarginSource
 from pagebinder.plan import carried, widest_rows
-from pagebinder.plan.added_breaks import SEAM_CSS, add_page_breaks
+from pagebinder.plan.added_breaks import ADDED_BREAK_CSS, add_page_breaks
 from pagebinder.plan.estimate import Estimator
 from pagebinder.plan.prepare.document import Document
 from pagebinder.plan.prepare.margin_layer import margin_source, number_running_elements, uses_strings
@@ -32,17 +32,14 @@ class Built:
     flow: Flow
     margins: MarginSource | None
     # By table: the rows that probably set its column widths.
-    witnesses: dict[int, list[int]] = field(default_factory=dict)
+    widest_rows: dict[int, list[int]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
 
 def whole_flow(document: Document) -> Built:
-    """One block. It draws its own margins, unless they need what Chromium lacks."""
-    margins = (
-        _split_off_margins(document)
-        if document.medium.engine == "Chromium" and uses_strings(document)
-        else None
-    )
+    """Makes a flow of one block. It draws its own margins, unless they need what the engine lacks."""
+    lacks_strings = not document.medium.engine.has_string_set and uses_strings(document)
+    margins = _split_off_margins(document) if lacks_strings else None
     root, body = _root_and_body(document)
     containers = [Container(-1, "html", root.attributes), Container(0, body.tag or "", body.attributes)]
     blocks = [Block(BODY, body.inner_html or "", can_cut=False), Block(BODY)]
@@ -57,9 +54,10 @@ def survey(document: Document, chunking: Chunking) -> Survey:
 
 
 def rough_weight(document: Document, found: Survey) -> float:
-    """Without changing the document, which a whole render needs as it is."""
+    """Estimates the document's weight without changing it, since a whole render needs it as it is."""
     pages, weight = Estimator(document).of_markup(_root_and_body(document)[1].html or "", is_row=False)
-    return max(weight, pages + sum(block.pages + block.forced.isalpha() / 2 for block in found.blocks))
+    # A forced break leaves half a page empty, on average.
+    return max(weight, pages + sum(block.pages + (0.5 if block.forced else 0) for block in found.blocks))
 
 
 def page_obstacle(document: Document) -> str:
@@ -75,9 +73,12 @@ def cut_flow(document: Document, found: Survey, chunking: Chunking, window: floa
     """Changes the document's tree and sheets for good."""
     selectors.pin_structure(document.tree, document.sheets)
     margins = _split_off_margins(document)
-    if document.medium.engine == "Chromium":
+    engine = document.medium.engine
+    if engine.positions_across_pages:
         carried.bar_anchored_stretches(document, found)
+    if engine.reports_only_flagged_elements:
         carried.flag_overhanging(document, found)
+    if engine.numbers_markers_by_position:
         _number_list_items(document, found)
     for container, node in zip(found.containers, found.container_nodes, strict=True):
         container.attributes = node.attributes
@@ -96,7 +97,7 @@ def cut_flow(document: Document, found: Survey, chunking: Chunking, window: floa
         doctype(document.tree), head, found.containers, found.blocks, found.blocks[0].page_name, needs_side
     )
     if chunking.seams == "PageBreak":
-        flow.head += f"<style>{SEAM_CSS}</style>"
+        flow.head += f"<style>{ADDED_BREAK_CSS}</style>"
         add_page_breaks(flow, found, window)
     return Built(flow, margins, guesses, _uncut_stretches(flow, found, window))
 
@@ -146,7 +147,7 @@ def _distribute_html(document: Document, found: Survey) -> None:
 
 
 def _number_list_items(document: Document, found: Survey) -> None:
-    """Chromium numbers markers by position in their list, which a cut changes, and not by a counter."""
+    """Gives each list item its number, for an engine that numbers markers by their position."""
     for parent in found.container_nodes:
         items = [node for node in parent.iter() if node.tag == "li"] if parent.tag != "tbody" else []
         items = [node for node in items if "list-item" in document.cascade.display(node)]
@@ -167,7 +168,7 @@ def _needs_side(document: Document) -> bool:
             return True
     cascade, names = document.cascade, ("break-before", "break-after")
     sided = (cascade.word(node, name) in SIDES for node in cascade.having(*names) for name in names)
-    return cascade.engine == "WeasyPrint" and any(sided)
+    return cascade.engine.adds_blank_page_for_side and any(sided)
 
 
 def _uncut_stretches(flow: Flow, found: Survey, window: float) -> list[str]:

@@ -6,6 +6,7 @@ from selectolax.lexbor import LexborNode
 
 from pagebinder import css
 from pagebinder.css.cascade import lineage
+from pagebinder.exchange.attributes import COPY, OVERHANG
 from pagebinder.exchange.flow import Carried
 from pagebinder.exchange.markup import filler, with_attributes
 from pagebinder.plan.obstacles import describe, holder
@@ -26,22 +27,21 @@ def body_fixtures(document: Document, survey: Survey) -> list[Carried]:
         if holder(node, cascade) is None
         and not any(cascade.word(outer, "position") == "fixed" for outer in list(lineage(node))[1:])
     ]
-    # WeasyPrint draws each SVG on its own, so only in Chromium can one borrow from another.
-    if cascade.engine == "Chromium":
+    if cascade.engine.shares_svg_definitions:
         carried += _svg_definitions(document, survey)
     return sorted(carried, key=lambda item: item.position)
 
 
 def table_fixtures(table: LexborNode, survey: Survey) -> list[Carried]:
     return [
-        Carried(survey.position(part), with_attributes(part.html or "", " data-pb-copy"))
+        Carried(survey.position(part), with_attributes(part.html or "", f" {COPY}"))
         for part in table.iter()
         if part.tag in ("caption", "colgroup", "thead", "tfoot")
     ]
 
 
 def bar_anchored_stretches(document: Document, survey: Survey) -> None:
-    """Chromium measures `top` from the containing block's first page, and `bottom` from its last."""
+    """Forbids cuts between an absolutely positioned element and the edge that it is measured from."""
     cascade = document.cascade
     for node in _positioned(document, "absolute"):
         outer = holder(node, cascade)
@@ -60,13 +60,13 @@ def bar_anchored_stretches(document: Document, survey: Survey) -> None:
 
 
 def flag_overhanging(document: Document, survey: Survey) -> None:
-    """For Chromium's adapter: elements that may still be on a page after the flow has moved on."""
+    """Flags the elements that may still be on a page after the flow has moved on."""
     cascade = document.cascade
     for node in cascade.having("float", "position", "height", "max-height"):
         is_loose = cascade.is_out_of_flow(node) and cascade.word(node, "position") != "fixed"
         is_sized = node.mem_id in survey.first_block and node.mem_id not in survey.last_block
         if is_loose or (is_sized and node.tag not in ("tr", "html", "body")):
-            node.attrs["data-pb-overhang"] = "loose" if is_loose else "sized"
+            node.attrs[OVERHANG] = "loose" if is_loose else "sized"
 
 
 def _positioned(document: Document, position: str) -> Iterator[LexborNode]:

@@ -4,13 +4,12 @@ import hashlib
 import shutil
 import subprocess
 from collections import Counter
-from importlib.metadata import version
 from pathlib import Path
 
 import pagebinder
-from pagebinder.contract.engine_name import EngineName
-from pagebinder.engines.chromium.browser import find_browser
+from pagebinder.engines.traits import Traits
 from pagebinder.exchange.assets import Assets
+from pagebinder.exchange.attributes import DIGEST
 from pagebinder.network import urls
 from pagebinder.plan.prepare.document import Document
 
@@ -24,13 +23,13 @@ def stamp_images(document: Document, assets: Assets) -> set[str]:
     for image in document.tree.css('img[src]:not([src^="data:"])'):
         key = urls.key(urls.resolve(document.base_url, image.attrs["src"] or ""))
         if asset := assets.found.get(key):
-            image.attrs["data-pb-digest"] = asset.digest[:32]
+            image.attrs[DIGEST] = asset.digest[:32]
             uses[key] += 1
     return {key for key, count in uses.items() if count == assets.uses[key]}
 
 
-def fingerprint(engine: EngineName, assets: Assets, stamped: set[str]) -> str:
-    parts = [_engine_version(engine), _fonts()]
+def fingerprint(engine: Traits, assets: Assets, stamped: set[str]) -> str:
+    parts = [engine.installed_version(), _fonts()]
     parts += sorted(
         f"{url} {a.media_type} {a.digest}" for url, a in assets.found.items() if url not in stamped
     )
@@ -42,15 +41,9 @@ def fingerprint(engine: EngineName, assets: Assets, stamped: set[str]) -> str:
     return digest.hexdigest()
 
 
-def _engine_version(engine: EngineName) -> str:
-    return version("weasyprint") if engine == "WeasyPrint" else _output(find_browser(), "--version")
-
-
 def _fonts() -> str:
     if not shutil.which("fc-list"):
         return ""
-    return "\n".join(sorted(_output("fc-list", "--format", "%{file} %{index} %{fontversion}\n").splitlines()))
-
-
-def _output(*command: str) -> str:
-    return subprocess.run(command, capture_output=True, text=True, errors="replace", check=False).stdout
+    command = ["fc-list", "--format", "%{file} %{index} %{fontversion}\n"]
+    listed = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False).stdout
+    return "\n".join(sorted(listed.splitlines()))

@@ -11,8 +11,6 @@ _LINE_HEIGHT = 1.25
 _LETTER_WIDTH = 0.45
 _IMAGE_HEIGHT = 200
 _TIGHT_TAGS = {"li", "dd", "dt", "div"}
-# Layout memory follows the number of elements: a page of prose has about this many.
-_ELEMENTS_PER_PAGE = {"WeasyPrint": 120, "Chromium": 60}
 # An engine holds an image file several times over.
 _IMAGE_BYTES_PER_PAGE = 200_000
 # A handful of images is no reason to cut, however large.
@@ -43,7 +41,7 @@ class Estimator:
         if node.tag == "pre":
             return (text.count("\n") + 2) * self._line
         spacing = 0.5 if node.tag in _TIGHT_TAGS else 1.3
-        pages = self.of_text(" ".join(text.split())) + spacing * self._line * bool(text)
+        pages = self.of_text(" ".join(text.split())) + (spacing * self._line if text else 0)
         style = self._cascade.style(node)
         heights = (pixels(token) or 0 for name in ("height", "min-height") for token in style.get(name, ()))
         return max(pages, max(heights, default=0) / self._height)
@@ -52,9 +50,14 @@ class Estimator:
         """The pages that its lines and images add, and the weight of its elements and images."""
         images = html.count("<img")
         pictures = images + html.count("<svg")
-        weight = html.count("<") / 2 / _ELEMENTS_PER_PAGE[self._cascade.engine] + images * self._image_weight
+        elements = html.count("<") / 2
+        weight = elements / self._cascade.engine.windows.elements_per_page + images * self._image_weight
         if is_row:
-            lines = max(1.2, (len(html) - 12 * html.count("<")) / self._letters_per_line) + 2 * bool(pictures)
+            lines = max(1.2, (len(html) - 12 * html.count("<")) / self._letters_per_line)
+            if pictures:
+                lines += 2
             return lines * self._line, weight
-        lines = html.count("<br>") + html.count("<tr") + html.count("<li") - html.startswith("<li")
+        lines = html.count("<br>") + html.count("<tr") + html.count("<li")
+        if html.startswith("<li"):
+            lines -= 1
         return lines * self._line + pictures * _IMAGE_HEIGHT / self._height, weight

@@ -19,12 +19,11 @@ _OPAQUE_TAGS = {"svg", "math", "select", "button", "fieldset", "object", "video"
 
 def obstacle(node: LexborNode, document: Document) -> str:
     """Why a window cannot start inside it, or nothing."""
-    cascade = document.cascade
+    cascade, engine = document.cascade, document.cascade.engine
     if node.tag == "table":
         if reason := _irregular_table(node, cascade):
             return reason
-        # Chromium repeats a header as it was laid out on the table's first page.
-        if cascade.engine == "Chromium" and document.has_uneven_sides and node.css_first("thead, tfoot"):
+        if engine.keeps_first_page_width and document.has_uneven_sides and node.css_first("thead, tfoot"):
             return "repeats its header, and left and right pages differ in width"
     elif node.tag in _OPAQUE_TAGS or _is_shadow_host(node):
         return "is laid out as one piece"
@@ -48,10 +47,11 @@ def obstacle(node: LexborNode, document: Document) -> str:
         return "has a fixed height"
     if any(css.is_call(token, "content") for token in style.get("string-set", [])):
         return "sets a running string from its whole text"
-    if cascade.engine == "Chromium" and any(map(css.is_image, style.get("background-image", []))):
+    has_image = any(map(css.is_image, style.get("background-image", [])))
+    if has_image and engine.stretches_backgrounds_across_pages:
         return "has a background image that runs across its pages"
     clips = cascade.word(node, "overflow", "visible") != "visible" and node.tag not in ("html", "body")
-    if cascade.engine == "Chromium" and clips and document.has_mixed_widths:
+    if engine.keeps_first_page_width and clips and document.has_mixed_widths:
         return "hides its overflow, and the pages differ in width"
     return ""
 

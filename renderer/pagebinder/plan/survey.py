@@ -100,8 +100,13 @@ class Surveyor:
         if not has_blocks or (reason and not (self._enters_obstacles and node.tag not in ("table", "svg"))):
             found.blocks[-1].pages += self._estimator.of_leaf(node) if is_block else self._inline(node)
             self._note(reason)
-            # WeasyPrint gives even an empty inline element a line, which a break does not move past.
-            if is_block or cascade.engine == "WeasyPrint" or node.tag in _REPLACED_TAGS or node.text():
+            # A break does not move past a line, even an empty one.
+            if (
+                is_block
+                or cascade.engine.gives_empty_inline_a_line
+                or node.tag in _REPLACED_TAGS
+                or node.text()
+            ):
                 self._content(page_name)
         elif node.tag == "table":
             self._table(node, self._add_container(node, container), page_name, barred)
@@ -149,7 +154,8 @@ class Surveyor:
         block = Block(
             container, page_name=page_name, counters=self._counters.before(node), can_cut=not barred
         )
-        block.follows_space = self._cascade.engine == "WeasyPrint" and follows_space(node, self._cascade)
+        if self._cascade.engine.carries_white_space_across_blocks:
+            block.follows_space = follows_space(node, self._cascade)
         found.blocks.append(block)
         found.block_nodes.append(node)
         self._note(barred)
@@ -164,10 +170,10 @@ class Surveyor:
         return len(self._found.containers) - 1
 
     def _content(self, page_name: str) -> None:
-        """Something takes up room here, so the breaks collected since the last content take effect."""
+        """Notes that something takes up room here, so that the breaks since the last content take effect."""
         is_first = self._last_page_name is None
-        # WeasyPrint does not break where a named page gives way to an unnamed one.
-        is_renamed = page_name != self._last_page_name and (page_name or self._cascade.engine == "Chromium")
+        may_break = bool(page_name) or self._cascade.engine.breaks_before_unnamed_page
+        is_renamed = may_break and page_name != self._last_page_name
         for index in self._opening:
             block = self._found.blocks[index]
             block.forced = "" if is_first else self._pending_break or ("page" if is_renamed else "")
@@ -183,8 +189,7 @@ class Surveyor:
     def _break(self, node: LexborNode, name: str) -> str:
         if (value := self._cascade.word(node, name)) not in _FORCING:
             return ""
-        # Chromium adds no blank page to reach a side.
-        return value if value in SIDES and self._cascade.engine == "WeasyPrint" else "page"
+        return value if value in SIDES and self._cascade.engine.adds_blank_page_for_side else "page"
 
     def _page_name(self, node: LexborNode, inherited: str) -> str:
         return (

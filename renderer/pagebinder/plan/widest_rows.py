@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 
 from pagebinder.css.counters import integer_attribute
 
-# A table this short is its own witness, which is exact.
+# Every window of a table this short holds all its rows, which is exact.
 ALL_ROWS = 200
 
 # Advance widths in tenths of an em, between those of a serif and a sans-serif face.
@@ -19,7 +19,7 @@ _WIDTH_OF_BYTE = bytes(
 
 
 def candidates(rows: dict[int, list[LexborNode]]) -> list[int]:
-    """`rows` has each block's `tr` elements."""
+    """Picks the blocks that may set a column's width. `rows` has each block's `tr` elements."""
     blocks = list(rows)
     if len(blocks) <= ALL_ROWS:
         return blocks
@@ -47,7 +47,7 @@ def candidates(rows: dict[int, list[LexborNode]]) -> list[int]:
 
 
 def _widest(texts: dict[str, int], count: int) -> list[int]:
-    """Alternately by whole text and by longest word."""
+    """Ranks the widest cells, alternately by whole text and by longest word."""
     longest = nlargest(50 * count, texts, key=len)
     by_text = nlargest(count, longest, key=lambda text: _width(" ".join(text.split())))
     wordy = nlargest(10 * count, texts, key=lambda text: max(map(len, text.split()), default=0))

@@ -10,10 +10,10 @@ from pagebinder.exchange.assets import Assets
 from pagebinder.exchange.flow import RESTART, ROWS_AHEAD
 from pagebinder.exchange.layout import Layout, same_scale
 from pagebinder.exchange.placeholders import fill
-from pagebinder.exchange.task import Report, Seam, Task, Window
+from pagebinder.exchange.task import CutPage, Report, Task, Window
 from pagebinder.exchange.window import overrun_end, window_html
 
-_SEAM_BLOCKS = 40
+_COMPARED_BLOCKS = 40
 # Marks cost Chromium time, so only the end of a window gets them, unless no cut was found there.
 _MARKED_PAGES = 8
 # A window may grow this much to reach the chunk's end, and shrink this much to end at a forced break.
@@ -22,7 +22,7 @@ _STRETCH, _SQUEEZE = 1.25, 0.5
 
 class ChunkRenderer:
     def __init__(self, task: Task, assets: Assets, out: Path, *, shrink: int, overlaps: bool) -> None:
-        """With `overlaps`, a window's PDF is written while the next is laid out."""
+        """Prepares the chunk. With `overlaps`, a window's PDF is written while the next is laid out."""
         self._task = task
         self._flow = task.flow
         self._assets = assets
@@ -30,7 +30,7 @@ class ChunkRenderer:
         self._overlaps = overlaps
         self._engine = open_engine(task.options.engine)
         self._weights = task.flow.running_weights()
-        self._wanted = self._size = task.sizing.window / 2**shrink
+        self._wanted = self._size = task.window_size.pages / 2**shrink
         self._scale = task.scale
         self._writing: tuple[Draft, Window] | None = None
 
@@ -88,7 +88,7 @@ class ChunkRenderer:
             first_marked = goal - 1
         else:
             first_marked = start if marks_all else flow.retreat(end, pages=_MARKED_PAGES)
-        marked = {*range(start, start + _SEAM_BLOCKS), *range(max(first_marked, start), end)}
+        marked = {*range(start, start + _COMPARED_BLOCKS), *range(max(first_marked, start), end)}
         extra_page = False
         if flow.needs_side and not (start == 0 and flow.has_beginning):
             probe = self._engine_draft(window_html(flow, start, flow.first_content_end(start), {start}))
@@ -101,14 +101,14 @@ class ChunkRenderer:
 
     def _engine_draft(self, html: str) -> Draft:
         task = self._task
-        html = fill(html, task.references, task.blank)
+        html = fill(html, task.references, task.unknown_number)
         return self._engine.lay_out(html, task.options, self._assets, self._scale)
 
     def _continues(self, previous: Window, layout: Layout) -> bool:
         # A new scale or wider columns void the pages before, which the merge will order again.
         if not same_scale(previous.scale, layout.scale) or previous.wider_rows or layout.wider_rows:
             return previous.end in layout.marks
-        entry = _seam(layout, previous.end)
+        entry = _cut_page(layout, previous.end)
         return previous.exit is not None and entry is not None and previous.exit.matches(entry)
 
     def _choose(self, layout: Layout, start: int, end: int, goal: int | None) -> Window | None:
@@ -133,8 +133,8 @@ class ChunkRenderer:
             starts_left=layout.starts_left,
             scale=layout.scale,
             pages=layout.pages[first_page:end_page],
-            entry=_seam(layout, start),
-            exit=_seam(layout, cut),
+            entry=_cut_page(layout, start),
+            exit=_cut_page(layout, cut),
             spilled_anchors=layout.pages[end_page].anchors if end_page < len(layout.pages) else {},
             wider_rows=layout.wider_rows,
             rows_per_page=self._rows_per_page(layout, cut),
@@ -198,15 +198,15 @@ class ChunkRenderer:
             self._scale = min(self._scale, window.scale)
         weight = self._weights[window.end] - self._weights[window.start]
         size = self._wanted * weight / len(window.pages)
-        if weight and (self._task.sizing.is_chosen or size < self._wanted):
+        if weight and (self._task.window_size.is_chosen or size < self._wanted):
             self._size = min(size, self._wanted * 4)
 
 
-def _seam(layout: Layout, cut: int) -> Seam | None:
+def _cut_page(layout: Layout, cut: int) -> CutPage | None:
     if cut not in layout.marks:
         return None
     number = layout.marks[cut].page
     page = layout.pages[number]
-    spots = {i: layout.marks.get(cut + i) for i in range(_SEAM_BLOCKS)}
+    spots = {i: layout.marks.get(cut + i) for i in range(_COMPARED_BLOCKS)}
     blocks = {i: (spot.x, spot.y) for i, spot in spots.items() if spot is not None and spot.page == number}
-    return Seam((page.width, page.height), page.name, blocks)
+    return CutPage((page.width, page.height), page.name, blocks)

@@ -9,7 +9,7 @@ from pagebinder.render.chunk import ChunkRenderer
 
 
 def render(key: str, *, plan: Path, ordered_by: Path, out: Path, cores: int, shrink: int = 0) -> None:
-    """`shrink` halves the window that many times."""
+    """Renders the chunk with this key into `out`. `shrink` halves the window that many times."""
     task = load(ordered_by / TASKS_FOLDER / key, Task)
     renderer = ChunkRenderer(task, Assets.load(plan / ASSETS_FOLDER), out, shrink=shrink, overlaps=cores > 1)
     save(out / REPORT_FILE, renderer.render())

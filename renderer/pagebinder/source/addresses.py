@@ -102,7 +102,10 @@ def _address(token: Any, takes_strings: bool) -> str | None:
 
 
 def candidates(srcset: str) -> list[tuple[str, str]]:
-    """Each address with its descriptor. An address may itself hold commas, so white space splits first."""
+    """Splits a `srcset` into addresses and descriptors.
+
+    An address may itself hold commas, so white space splits first.
+    """
     found = []
     rest = srcset
     while words := rest.lstrip(", \t\r\n\f").split(maxsplit=1):

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser
 
-from pagebinder.contract.engine_name import EngineName
 from pagebinder.contract.errors import Problem
+from pagebinder.engines.traits import Traits
 from pagebinder.exchange.assets import Assets
 from pagebinder.exchange.finishing import AttachedFile
 
@@ -19,7 +19,7 @@ class Bundle:
     url: str
     base_url: str
     assets: Assets
-    engine: EngineName
+    engine: Traits
     # Only those known already. An asset that failed is reported when an engine asks for it.
     warnings: list[Problem] = field(default_factory=list)
     # Our own JavaScript function, run after loading, for a tree that HTML cannot express.

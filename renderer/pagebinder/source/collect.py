@@ -10,8 +10,8 @@ from tinycss2.bytes import decode_stylesheet_bytes
 from w3lib.encoding import http_content_type_encoding
 from webencodings import lookup
 
-from pagebinder.contract.engine_name import EngineName
 from pagebinder.contract.errors import Problem
+from pagebinder.engines.traits import Traits
 from pagebinder.exchange.assets import Assets
 from pagebinder.network import urls
 from pagebinder.source import addresses, markup, media
@@ -27,7 +27,7 @@ _CONCURRENT_LOADS = 8
 
 
 class Collector:
-    def __init__(self, loader: Loader, assets: Assets, engine: EngineName, encoding: str) -> None:
+    def __init__(self, loader: Loader, assets: Assets, engine: Traits, encoding: str) -> None:
         self._loader = loader
         self._assets = assets
         self._engine = engine
@@ -58,7 +58,7 @@ class Collector:
             pool.shutdown(wait=False, cancel_futures=True)
             raise
         pool.shutdown()
-        if self._engine == "Chromium":
+        if not self._engine.loads_images_in_svg_files:
             for url in self._drawings:
                 embed_images(self._assets, url)
 
@@ -70,7 +70,7 @@ class Collector:
 
     @property
     def _draws_frames(self) -> bool:
-        return self._engine == "Chromium" and self._only is None
+        return self._engine.draws_frames and self._only is None
 
     def _queue(self, found: Iterable[Reference], base: str) -> None:
         count = Budget(self._loader.settings.limits.asset_files, "the number of the document's assets")
@@ -102,8 +102,7 @@ class Collector:
     def _fail(self, url: str, error: LoadError) -> None:
         problem = error.problem(urls.shown(url))
         self._assets.fail(url, problem)
-        # Chromium drops these without asking for them.
-        if self._engine == "Chromium" and not urls.is_http(url):
+        if not self._engine.asks_for_any_scheme and not urls.is_http(url):
             self.warnings.append(problem)
 
     def _keep(self, url: str, kind: Kind, download: Download) -> None:
@@ -147,8 +146,9 @@ class Collector:
         self._queue(addresses.in_css(css), download.url)
 
     def _keep_frame(self, url: str, download: Download) -> None:
-        if self._engine == "WeasyPrint":
-            raise LoadError("is not an image, and WeasyPrint draws nothing else in a frame or an object")
+        if not self._engine.draws_frames:
+            name = self._engine.name
+            raise LoadError(f"is not an image, and {name} draws nothing else in a frame or an object")
         if download.media_type == "text/plain":
             self._assets.add(url, self._text(download).encode("utf-8-sig"), "text/plain", download.url)
         elif media.sniff(download) == media.HTML or "html" in download.media_type:

@@ -33,7 +33,7 @@ class Credentials:
         return self.headers if urls.origin(url) == self.origin else {}
 
     def scrubbed(self, text: str) -> str:
-        """For text that the document wrote, since a server may have echoed a header to it."""
+        """Removes the headers' values from text that the document wrote, since a server may echo them."""
         for value in self.headers.values():
             for secret in (value, *re.findall(r"[^\s;=,]{8,}", value)):
                 text = text.replace(secret, "…") if secret else text

@@ -11,7 +11,7 @@ _MAY_BE_HTML = ("", "text/html", "application/xhtml+xml", "text/plain", "applica
 
 
 def decode(download: Download, override: str | None = None) -> tuple[str, str]:
-    """The encoding and the text."""
+    """Decodes a file, and returns its encoding and its text."""
     content = download.path.read_bytes()
     if override is None:
         return html_to_unicode(download.header("content-type"), content)

@@ -50,6 +50,9 @@ def _has(tree: LexborHTMLParser, selector: str) -> bool:
 
 
 def _place(url: str) -> tuple[str, str]:
-    """Moving to https, to www or to a trailing slash is not being sent elsewhere."""
+    """Reduces an address to the page that it means.
+
+    Moving to https, to www or to a trailing slash is not being sent elsewhere.
+    """
     parts = urlsplit(url)
     return (parts.hostname or "").removeprefix("www."), urlsplit(urls.key(url)).path.rstrip("/")

@@ -122,7 +122,7 @@ class Fetcher:
         return Download(url, path, response.headers.multi_items(), response.status_code)
 
     def _body(self, response: httpx.Response) -> Iterator[bytes]:
-        """httpx would inflate a whole bomb in one piece."""
+        """Yields the body in pieces of bounded size. httpx would inflate a whole bomb in one piece."""
         coding = response.headers.get("content-encoding", "").strip().lower()
         compressed = coding in ("gzip", "x-gzip", "deflate")
         if not compressed and any(name in coding for name in ("gzip", "deflate", "br", "zstd", "compress")):

@@ -82,7 +82,7 @@ class Archive:
         self._zip.close()
 
     def entry(self, chosen: str | None) -> str:
-        """The document's path."""
+        """Finds the document's path in the zip."""
         pages = sorted(name for name in self._members if name.lower().endswith(_HTML_SUFFIXES))
         listed = ", ".join(pages[:10]) + (", …" if len(pages) > 10 else "")
         if chosen:
@@ -131,7 +131,10 @@ def _count_entries(path: Path) -> int:
 
 
 def _names(member: zipfile.ZipInfo) -> list[str]:
-    """The likeliest first. None for a folder, a link, macOS's metadata, or a path that leaves the zip."""
+    """Lists the readings of a member's name, the likeliest first.
+
+    There are none for a folder, a link, macOS's metadata, or a path that leaves the zip.
+    """
     names = [member.filename]
     if not member.flag_bits & _NAMES_ARE_UTF8 and not member.filename.isascii():
         names = [] if member.filename == member.orig_filename else names

@@ -6,11 +6,14 @@ from tempfile import TemporaryDirectory
 
 from selectolax.lexbor import LexborHTMLParser
 
-from pagebinder.contract.engine_name import EngineName
 from pagebinder.contract.errors import ConversionError, Problem, Reason
 from pagebinder.contract.settings import Settings
 from pagebinder.contract.spec import ConversionSpec
 from pagebinder.contract.steps import DIAGNOSTICS_FOLDER, Request
+from pagebinder.engines.chromium.traits import CHROMIUM
+from pagebinder.engines.registry import TRAITS
+from pagebinder.engines.traits import Traits
+from pagebinder.engines.weasyprint.traits import WEASYPRINT
 from pagebinder.exchange.assets import ASSETS_FOLDER, Assets
 from pagebinder.network import urls
 from pagebinder.source import addresses, markup
@@ -47,7 +50,7 @@ def _gather(request: Request, loader: Loader, out: Path) -> Bundle:
         tree, original.url, _base_url(tree, original.url, spec), assets, engine, original.warnings
     )
     del tree
-    if engine == "Chromium" and (is_scripted or _waits(spec)):
+    if engine.runs_scripts and (is_scripted or _waits(spec)):
         # The window that scripts see is the page's, which the stylesheets may set.
         stylesheets = Collector(loader, assets, engine, original.encoding)
         stylesheets.collect(bundle.tree, bundle.base_url, spec.css, only=addresses.Kind.STYLESHEET)
@@ -65,8 +68,11 @@ def _gather(request: Request, loader: Loader, out: Path) -> Bundle:
             _freeze(bundle, original, spec, loader, out)
         else:
             bundle.warnings += collector.warnings
-    if engine == "WeasyPrint":
-        bundle.warnings += embed_symbols(bundle.tree, bundle.base_url, assets) + _undrawn_frames(bundle)
+    if not engine.shares_svg_definitions:
+        bundle.warnings += embed_symbols(bundle.tree, bundle.base_url, assets)
+    if not engine.draws_frames:
+        bundle.warnings += _undrawn_frames(bundle)
+    if not engine.draws_shadow_trees:
         bundle.warnings += _undrawn_shadow_trees(bundle)
     bundle.attachments = load_attachments(spec.pdf.attachments, bundle.base_url, loader, assets.folder)
     if spec.source.url or spec.source.s3:
@@ -79,7 +85,7 @@ def _collect(bundle: Bundle, original: Original, spec: ConversionSpec, loader: L
     make_static(bundle.tree, bundle.engine, loader.files)
     collector = Collector(loader, bundle.assets, bundle.engine, original.encoding)
     collector.collect(bundle.tree, bundle.base_url, spec.css)
-    if bundle.engine == "Chromium":
+    if not bundle.engine.asks_for_any_scheme:
         # Already reported as refused, and would be again as a broken image.
         for image in bundle.tree.css('img[src^="file:" i]'):
             del image.attrs["src"]
@@ -98,7 +104,7 @@ def _freeze(bundle: Bundle, original: Original, spec: ConversionSpec, loader: Lo
 
 
 def _read(request: Request, loader: Loader) -> tuple[Original, LexborHTMLParser]:
-    """A served page that refreshes at once to another is a redirect."""
+    """Reads and parses the document. A served page that refreshes at once to another is a redirect."""
     limits = loader.settings.limits
     original = read_original(request, loader)
     requested_url, name = original.requested_url, original.name
@@ -136,15 +142,16 @@ def _waits(spec: ConversionSpec) -> bool:
     return bool(spec.browser and (spec.browser.wait_for_selector or spec.browser.wait_for_expression))
 
 
-def _choose_engine(spec: ConversionSpec, is_scripted: bool) -> EngineName:
+def _choose_engine(spec: ConversionSpec, is_scripted: bool) -> Traits:
     if spec.engine == "Auto":
-        return "Chromium" if is_scripted or spec.browser else "WeasyPrint"
-    if spec.engine == "WeasyPrint" and _waits(spec):
+        return CHROMIUM if is_scripted or spec.browser else WEASYPRINT
+    engine = TRAITS[spec.engine]
+    if not engine.runs_scripts and _waits(spec):
         raise ConversionError(
             Reason.INVALID_SPEC,
-            "WeasyPrint runs no scripts to wait for: set engine to Chromium, or drop browser",
+            f"{engine.name} runs no scripts to wait for: set engine to Chromium, or drop browser",
         )
-    return spec.engine
+    return engine
 
 
 def _undrawn_frames(bundle: Bundle) -> list[Problem]:

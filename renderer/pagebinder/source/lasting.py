@@ -6,7 +6,7 @@ from pagebinder.source.bundle import Bundle
 
 
 def lasting_base(bundle: Bundle) -> str:
-    """The base without its file name and query, or else without its query, if that changes no link."""
+    """Drops the base's file name and query, or else only its query, if that changes no link."""
     base = bundle.base_url.partition("#")[0]
     shorter = [url for url in (urls.resolve(base, "."), base.partition("?")[0]) if url != base]
     if not shorter or bundle.restore_script:

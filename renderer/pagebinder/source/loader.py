@@ -89,7 +89,10 @@ class Loader:
         body: bytes | None = None,
         fresh: bool = False,
     ) -> Download:
-        """One hop. `fresh` asks again for what was loaded before, as a script's data call must."""
+        """Loads an address without following a redirect.
+
+        `fresh` asks again for what was loaded before, as a script's data call must.
+        """
         key = urls.key(url)
         answer = None if fresh or method != "GET" else self._answers.get(key)
         if answer is None:
@@ -114,7 +117,7 @@ class Loader:
         return answer
 
     def _own_file(self, url: str, budget: Budget) -> Download | None:
-        """None if the address is one for the network."""
+        """Loads one of the document's own files. None if the address is one for the network."""
         if not urls.is_http(url):
             if urls.scheme(url) in ("http", "https"):
                 raise LoadError("is not a valid URL")

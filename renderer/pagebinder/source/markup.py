@@ -28,7 +28,10 @@ def parse(text: str, nesting: Limit, name: str, *, scripting: bool = False) -> L
 
 
 def _parse_in_bounded_time(text: str, scripting: bool, too_deep: str) -> LexborHTMLParser | None:
-    """HTML parsing is quadratic in depth, so a few megabytes of open tags would take hours to measure."""
+    """Parses HTML, and gives up with None on deep nesting.
+
+    HTML parsing is quadratic in depth, so a few megabytes of open tags would take hours to measure.
+    """
     if len(text) < _ALWAYS_QUICK_BYTES:
         return LexborHTMLParser(text, scripting=scripting)
     trees = []
@@ -51,7 +54,7 @@ def _parse_in_bounded_time(text: str, scripting: bool, too_deep: str) -> LexborH
 
 
 def scopes(tree: LexborHTMLParser) -> Iterator[LexborHTMLParser | LexborNode]:
-    """The document and each declarative shadow root in it, which `css()` does not enter."""
+    """Yields the document and each declarative shadow root in it, which `css()` does not enter."""
     pending: list[LexborHTMLParser | LexborNode] = [tree]
     while pending:
         scope = pending.pop()
@@ -61,7 +64,7 @@ def scopes(tree: LexborHTMLParser) -> Iterator[LexborHTMLParser | LexborNode]:
 
 
 def doctype(tree: LexborHTMLParser) -> str:
-    """With its public and system ids, which choose the quirks mode and which `tree.html` leaves out."""
+    """Writes the doctype with its ids, which choose the quirks mode and which `tree.html` leaves out."""
     node = tree.root
     while node is not None and node.tag != "-doctype":
         node = node.prev
@@ -73,7 +76,7 @@ def serialise(tree: LexborHTMLParser) -> str:
 
 
 def keep_leading_newlines(tree: LexborHTMLParser) -> None:
-    """Each parse drops a newline that follows these tags, and serialising does not put it back."""
+    """Doubles a newline that starts a `pre` or its kin, since each parse drops one."""
     for scope in scopes(tree):
         for element in scope.css("pre, textarea, listing"):
             first = element.first_child

@@ -75,7 +75,7 @@ def read_url(request: Request, url: str, loader: Loader, *, anonymous: bool = Fa
 
 
 def without_login(url: str) -> str:
-    """Links in the PDF start from this address, and must not carry its password."""
+    """Removes the user and password from an address, so that no link in the PDF carries them."""
     parts = urlsplit(url.strip())
     return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
 

@@ -4,7 +4,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from pagebinder.contract.engine_name import EngineName
+from pagebinder.engines.traits import Traits
 from pagebinder.network import urls
 from pagebinder.source import addresses, markup
 from pagebinder.source.files import Archive, Folder
@@ -40,7 +40,7 @@ def _runs(script: LexborNode) -> bool:
     return is_code and bool(script.attrs.sget("src") or script.attrs.sget("href") or script.text().strip())
 
 
-def make_static(tree: LexborHTMLParser, engine: EngineName, files: Folder | Archive | None) -> None:
+def make_static(tree: LexborHTMLParser, engine: Traits, files: Folder | Archive | None) -> None:
     for scope in markup.scopes(tree):
         for element in scope.css(f"{_HINTS}, {_DIRECTIVES}"):
             element.decompose()
@@ -62,7 +62,7 @@ def make_static(tree: LexborHTMLParser, engine: EngineName, files: Folder | Arch
         if isinstance(files, Folder):
             for element in scope.css('[src^="file:" i], [href^="file:" i], [data^="file:" i]'):
                 _localise(element, files)
-        if engine == "WeasyPrint":
+        if not engine.reads_srcset:
             for image in scope.css("img[srcset], picture > img"):
                 _choose_source(image)
     markup.keep_leading_newlines(tree)
@@ -80,7 +80,7 @@ def _make_eager(image: LexborNode) -> None:
 
 
 def _localise(element: LexborNode, folder: Folder) -> None:
-    """A file: URL below the root is as good as a relative one."""
+    """Turns a file: URL below the root into the document's own address for that file."""
     if element.css_matches(addresses.LOADING) and (element.tag or "").lower() in addresses.ADDRESS_ATTRIBUTES:
         name, _ = addresses.address_attribute(element)
         url = element.attrs.sget(name)
@@ -90,7 +90,7 @@ def _localise(element: LexborNode, folder: Folder) -> None:
 
 
 def _choose_source(image: LexborNode) -> None:
-    """WeasyPrint reads only `src`, so it gets what a browser would have picked."""
+    """Sets `src` to what a browser would pick, for an engine that reads no `srcset`."""
     picture = image.parent if image.parent and image.parent.tag == "picture" else None
     sources = picture.css("source[srcset]") if picture else []
     own = image.attrs.sget("src").strip()

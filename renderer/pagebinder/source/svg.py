@@ -17,7 +17,7 @@ _MOST_EMBEDDED_BYTES = 48 * 1024 * 1024
 
 
 def embed_symbols(tree: LexborHTMLParser, base: str, assets: Assets) -> list[Problem]:
-    """WeasyPrint's `use` looks only inside its own drawing. Returns what could not be found."""
+    """Copies in what a `use` names in another file. Returns what could not be found."""
     sprites: dict[str, LexborHTMLParser] = {}
     copies: dict[str, tuple[str, LexborHTMLParser] | Problem] = {}
     for use in tree.css('use[href]:not([href^="#"], [href^="data:"])'):
@@ -52,7 +52,7 @@ def _symbol(
 
 
 def embed_images(assets: Assets, url: str) -> None:
-    """Chromium lets an SVG file that is shown as an image load nothing."""
+    """Writes an SVG file's images into it, for an engine that lets such a file load nothing."""
     drawing = assets.found[urls.key(url)]
     try:
         document = minidom.parseString(assets.path(drawing).read_bytes())

@@ -9,7 +9,10 @@ _MAX_EXPANDED_LENGTH = 2_000_000
 
 
 def as_html(text: str, media_type: str) -> str:
-    """To an HTML parser `<script/>` and `<title/>` never end, and swallow the rest of the document."""
+    """Rewrites XHTML as HTML.
+
+    To an HTML parser `<script/>` and `<title/>` never end, and swallow the rest of the document.
+    """
     served_as_xml = media_type == "application/xhtml+xml"
     if not served_as_xml and "http://www.w3.org/1999/xhtml" not in text[:2000]:
         return text

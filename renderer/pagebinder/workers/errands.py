@@ -1,4 +1,4 @@
-"""Draws a batch of the margin layer. A worker imports this, and none of the merger."""
+"""The small jobs that a stage sends to a worker, which imports this and none of that stage."""
 
 from pathlib import Path
 
@@ -24,6 +24,6 @@ def draw_margins(
     return draft.save(path, range(1, count + 1)), draft.finish()
 
 
-def widest_rows(html: str, options: Options, assets: Path) -> list[int]:
-    """`Engine.widest_rows`, in a form that can be sent to a worker."""
-    return open_engine(options.engine).widest_rows(html, options, Assets.load(assets))
+def measure_rows(html: str, options: Options, assets: Path) -> list[int]:
+    """Runs `Engine.measure_rows`, in a form that can be sent to a worker."""
+    return open_engine(options.engine).measure_rows(html, options, Assets.load(assets))

@@ -26,7 +26,6 @@ class Workers:
         self._pools: list[ProcessPoolExecutor] = []
         self._processes: set[BaseProcess] = set()
         self._free: PriorityQueue[int] = PriorityQueue()
-        self._dispatch = ThreadPoolExecutor(1)
         self.grow(count)
 
     @property
@@ -34,14 +33,14 @@ class Workers:
         return len(self._pools)
 
     def grow(self, count: int) -> None:
-        """Before any work is submitted."""
+        """Forks workers until there are `count`. Call it before any work is submitted."""
         before = set(multiprocessing.active_children())
         while self.count < count:
             self._free.put(self.count)
             self._pools.append(ProcessPoolExecutor(1, multiprocessing.get_context("fork"), _start))
             # The first piece of work is what starts it.
             self._pools[-1].submit(int)
-            self._dispatch = ThreadPoolExecutor(self.count)
+        self._dispatch = ThreadPoolExecutor(max(self.count, 1))
         self._processes |= set(multiprocessing.active_children()) - before
 
     def submit(

@@ -14,6 +14,7 @@ from typing import Any
 
 from playwright.sync_api import Browser, Error, Route, ViewportSize, sync_playwright
 
+import pagebinder.pdf  # noqa: F401  It must be the first to import pypdf.
 from pagebinder.contract.errors import ConversionError, Problem, Reason
 from pagebinder.contract.settings import Settings
 from pagebinder.engines.chromium import positions, tags
@@ -41,6 +42,10 @@ _LETTERS = rf"""document.adoptedStyleSheets.pop();
 [...new Set(document.body.innerText.match(/[^{_ALWAYS_DRAWN}\s\p{{Cf}}\p{{M}}]/gu))]
     .join('').toWellFormed()"""
 _SCRIPT = files(__package__).joinpath("before_printing.js").read_text(encoding="utf-8")
+
+
+def start() -> "Chromium":
+    return Chromium()
 
 
 class ChromiumDraft:
@@ -82,9 +87,9 @@ class Chromium:
             self._has_printed = True
             return tab.lay_out(html, assets, scale)
 
-    def widest_rows(self, html: str, options: Options, assets: Assets) -> list[int]:
+    def measure_rows(self, html: str, options: Options, assets: Assets) -> list[int]:
         with self._open_tab(options) as tab:
-            return sorted(set(tab.load(html, assets, 1, is_audition=True)["wider"]))
+            return sorted(set(tab.load(html, assets, 1, is_measuring=True)["wider"]))
 
     @contextmanager
     def _open_tab(self, options: Options) -> Iterator["_Tab"]:
@@ -141,11 +146,14 @@ class _Tab:
         return ChromiumDraft(pdf, layout, warnings, self.options.tagged)
 
     def forget(self) -> None:
-        """Left alone, Chromium keeps several windows' layouts before it collects any."""
+        """Frees the last window.
+
+        Left alone, Chromium keeps several windows' layouts before it collects any.
+        """
         self._page.goto("about:blank")
         self._session.send("HeapProfiler.collectGarbage")
 
-    def load(self, html: str, assets: Assets, scale: float, *, is_audition: bool = False) -> Any:
+    def load(self, html: str, assets: Assets, scale: float, *, is_measuring: bool = False) -> Any:
         self._html, self._assets = html, assets
         self._warnings: list[Problem] = []
         # This session's settings replace Playwright's own.
@@ -166,13 +174,13 @@ class _Tab:
             "probe": positions.PROBE,
             "probeSize": positions.PROBE_PIXELS,
             "strutExtra": self._strut_extra,
-            "isAudition": is_audition,
+            "isMeasuring": is_measuring,
             "skipsContent": "content-visibility" in html,
         }
         return json.loads(self._page.evaluate(_SCRIPT, arguments))
 
     def _print(self) -> bytes:
-        """As a stream: `page.pdf()` sends one message, which has a size limit."""
+        """Prints the page, and reads the PDF as a stream: `page.pdf()` has a size limit."""
         names = ("paperWidth", "paperHeight", "marginTop", "marginRight", "marginBottom", "marginLeft")
         lengths = (*self.options.paper, *self.options.margins)
         settings = {name: length / _PIXELS_PER_INCH for name, length in zip(names, lengths, strict=True)}

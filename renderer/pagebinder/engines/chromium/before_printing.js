@@ -1,6 +1,6 @@
 // Runs in a loaded window just before printing. Chromium tells where something lands only through the
 // PDF's named destinations, and writes those only for the targets of links.
-async ({ scale, probe, probeSize, strutExtra, isAudition, skipsContent }) => {
+async ({ scale, probe, probeSize, strutExtra, isMeasuring, skipsContent }) => {
   const all = (selector) => [...document.querySelectorAll(selector)];
   const isShown = (element) => element.checkVisibility();
   const root = document.documentElement;
@@ -26,13 +26,13 @@ async ({ scale, probe, probeSize, strutExtra, isAudition, skipsContent }) => {
     return name;
   };
 
-  // Whether rows other than the witnesses widen a column, and if so which.
+  // Whether rows other than the widest ones widen a column, and if so which.
   const widerRows = (table) => {
     const indexes = new Map();
     for (const section of table.tBodies) {
       let index;
       for (const row of section.rows) {
-        index = "pbWitness" in row.dataset ? undefined : (row.dataset.pbRow ?? index);
+        index = "pbWidest" in row.dataset ? undefined : (row.dataset.pbRow ?? index);
         if (index !== undefined) indexes.set(row, Number(index));
       }
     }
@@ -48,7 +48,7 @@ async ({ scale, probe, probeSize, strutExtra, isAudition, skipsContent }) => {
     const expected = widths([...copy.rows]);
     copy.remove();
     const isSame = actual.every((width, i) => Math.abs(width - expected[i]) < 0.01);
-    if (isSame && !isAudition) return [];
+    if (isSame && !isMeasuring) return [];
 
     const style = table.getAttribute("style");
     const range = document.createRange();

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +39,11 @@ def find_browser() -> str:
     )
 
 
+def browser_version() -> str:
+    command = [find_browser(), "--version"]
+    return subprocess.run(command, capture_output=True, text=True, errors="replace", check=False).stdout
+
+
 def launch_options(proxy: str, *flags: str) -> dict[str, Any]:
-    """Every connection goes to `proxy`, those to loopback too."""
+    """Builds Playwright's launch options. Every connection goes to `proxy`, those to loopback too."""
     return {"executable_path": find_browser(), "args": [*_FLAGS, *flags], "proxy": {"server": proxy}}

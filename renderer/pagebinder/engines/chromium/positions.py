@@ -80,7 +80,7 @@ def _area(sheet: Any, page: Page) -> _Area:
 
 
 def _destinations(reader: QuickReader, sheets: list[Any], pages: list[Page]) -> dict[str, Spot]:
-    """Chromium writes them as if the page had no margins and no scale."""
+    """Reads the named destinations, which Chromium writes as if the page had no margins and no scale."""
     numbers = {sheet.indirect_reference.idnum: number for number, sheet in enumerate(sheets)}
     root: Any = reader.root_object
     spots = {}
@@ -109,7 +109,7 @@ def _marks(flow: list[tuple[Any, Spot]], pages: list[Page], areas: list[_Area]) 
 
 
 def _missing_letters(sheets: list[Any], letters: Callable[[], str]) -> list[str]:
-    """Those of the document's letters that the PDF does not hold, if it shows a box at all."""
+    """Lists the document's letters that the PDF does not hold, if it shows a box at all."""
     streams = [sheet["/Contents"].get_data() for sheet in sheets]
     if not any(b"0000" in stream and _MISSING_GLYPH.search(stream) for stream in streams):
         return []

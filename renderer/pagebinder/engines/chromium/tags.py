@@ -1,4 +1,4 @@
-"""Reads the structure tree of Chromium's PDF, with the hints of document/accessibility.py."""
+"""Reads the structure tree of Chromium's PDF, with the hints of plan/prepare/accessibility.py."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,16 @@ from pypdf import PdfReader
 from pypdf.generic import read_object
 
 from pagebinder.exchange import tags
-from pagebinder.exchange.tags import FIRST_ONLY, HINT, LAST_ONLY, UNKNOWN_LANGUAGE, Annotation, Kid, Mark, Tag
+from pagebinder.exchange.tags import (
+    FIRST_ONLY,
+    HINT,
+    LAST_ONLY,
+    UNKNOWN_LANGUAGE,
+    Annotation,
+    Kid,
+    MarkedContent,
+    Tag,
+)
 
 _TRUSTED_ROLES = {
     *("P", "H1", "H2", "H3", "H4", "H5", "H6", "Link", "Code", "Figure", "Caption"),
@@ -31,7 +40,7 @@ def save(pdf: bytes, path: Path) -> None:
         tree = _Tree(pdf, reader.xref[0], pages)
         document, _ = tree.read(reader.root_object["/StructTreeRoot"].raw_get("/K").idnum, None)
         # Its own content is the background of the pages.
-        root.kids = [*tree.fixed, *(kid for kid in document.kids if type(kid) is not Mark)]
+        root.kids = [*tree.fixed, *(kid for kid in document.kids if type(kid) is not MarkedContent)]
     reader.close()
     tags.save(root, path)
 
@@ -47,7 +56,7 @@ class _Tree:
         self.fixed: list[Tag] = []
 
     def read(self, number: int, inherited: str | None) -> tuple[Tag, str]:
-        """The element, and its hint."""
+        """Reads an element of the tree, and returns it with its hint."""
         start = self._offsets[number]
         syntax = self._pdf[start : self._pdf.index(b"\nendobj", start)]
         content = _CONTENT.search(syntax)
@@ -81,7 +90,7 @@ class _Tree:
                 kids.append(
                     Annotation(page, found[b"Obj"])
                     if is_link
-                    else Mark(page, found.get(b"Stm", 0), found[b"MCID"])
+                    else MarkedContent(page, found.get(b"Stm", 0), found[b"MCID"])
                 )
                 continue
             kid, hint = self.read(int(number), language)
@@ -112,7 +121,7 @@ def _role(given: str, kids: list[Kid]) -> str:
 
 
 def _keep_one_copy(tag: Tag, *, is_first: bool) -> bool:
-    """False if it has no more than one."""
+    """Drops all but the first or last page's copy of repeated content. False if it has only one."""
     inner = list(_descendants(tag))
     pages = sorted({kid.page for each in inner for kid in each.kids if not isinstance(kid, Tag)})
     for each in inner:

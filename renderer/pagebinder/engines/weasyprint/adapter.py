@@ -22,15 +22,17 @@ from pagebinder.exchange.layout import Layout, Options
 from pagebinder.network import urls
 
 
-class WeasyPrint:
-    def __init__(self) -> None:
-        caches.install()
-        remaking.install()
+def start() -> "WeasyPrint":
+    caches.install()
+    remaking.install()
+    return WeasyPrint()
 
+
+class WeasyPrint:
     def lay_out(self, html: str, options: Options, assets: Assets, scale: float = 1) -> "WeasyPrintDraft":
         return WeasyPrintDraft(html, options, assets)
 
-    def widest_rows(self, html: str, options: Options, assets: Assets) -> list[int]:
+    def measure_rows(self, html: str, options: Options, assets: Assets) -> list[int]:
         draft = self.lay_out(html, options, assets)
         draft.finish()
         return draft.layout.wider_rows
@@ -147,7 +149,10 @@ def _serve(pipe: Connection, html: str, options: Options, assets: Assets, scratc
 
 
 def _keep_outward_links(pages: list[Any]) -> None:
-    """WeasyPrint drops a link whose target is in another window. The merge gives each its real place."""
+    """Gives every link's target a stand-in.
+
+    WeasyPrint drops a link whose target is in another window. The merge gives each its real place.
+    """
     targets = {target for page in pages for kind, target, *_ in page.links if kind == "internal"}
     for page in pages:
         page.anchors, page.bookmarks = {}, []

@@ -27,7 +27,7 @@ def install() -> None:
 
 
 def _copy_layout(layout: Any, style: Any) -> None:
-    """One Pango context for a style, and not one for each line."""
+    """Sets up a layout from one Pango context for each style, and not one for each line."""
     if (template := _layouts.get(id(style))) is None:
         template = _layouts[id(style)] = object.__new__(Layout)
         _set_up_layout(template, style)
@@ -36,7 +36,10 @@ def _copy_layout(layout: Any, style: Any) -> None:
 
 
 def _measure(text: str, style: Any, context: Any, *sizes: Any, **switches: bool) -> tuple[Any, ...]:
-    """Table cells repeat their texts. Those who measure ignore the layout, whose place the style takes."""
+    """Measures a text once for each style, since table cells repeat their texts.
+
+    Those who measure ignore the layout, whose place the style takes.
+    """
     key = (text, id(style), *sizes, *switches.items())
     if key not in _measures:
         _measures[key] = (style, *_split_first_line(text, style, context, *sizes, **switches)[1:])
@@ -44,7 +47,7 @@ def _measure(text: str, style: Any, context: Any, *sizes: Any, **switches: bool)
 
 
 def _share_page_styles(page_type: Any, html: Any, style_for: Any) -> None:
-    """Pages that match the same rules have the same styles, their sixteen margin boxes too."""
+    """Computes a page's styles, margin boxes included, once for all pages that match the same rules."""
     rules = (rule for sheet, *_ in style_for._sheets for rule in sheet.page_rules)
     selectors = (selector for _, group, _ in rules for *_, selector in group)
     # The first page defines `vw` and `vh`, and so reads them differently.

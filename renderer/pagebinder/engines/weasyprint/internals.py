@@ -8,6 +8,7 @@ from weasyprint import DEFAULT_OPTIONS, Document
 from weasyprint.formatting_structure import boxes
 from weasyprint.layout.preferred import table_cell_min_max_content_width
 
+from pagebinder.exchange.attributes import MARK, ROW, RUNNING, WIDEST_ROW
 from pagebinder.exchange.layout import Assignment, Heading, Layout, Page, Spot
 
 _POINTS_PER_PIXEL = 0.75
@@ -99,7 +100,7 @@ def _page(page: Any, number: int, context: Any) -> Page:
             key
             for pages in context.running_elements.values()
             for box in pages.get(number, ())
-            if (key := box.element.get("data-pb-running"))
+            if (key := box.element.get(RUNNING))
         ],
     )
 
@@ -119,7 +120,7 @@ def _add_marks(marks: dict[int, Spot], page_box: Any, number: int) -> None:
 
     def visit(box: Any) -> None:
         nonlocal is_empty
-        mark = box.element.get("data-pb-mark") if box.element is not None else None
+        mark = box.element.get(MARK) if box.element is not None else None
         if mark is not None and "::" not in box.element_tag and int(mark) not in marks:
             marks[int(mark)] = Spot(number, box.border_box_x(), box.border_box_y(), is_empty, is_empty)
             is_empty = False
@@ -152,7 +153,7 @@ def _continues_footnotes(page_box: Any) -> bool:
 
 
 def _wider_rows(context: Any) -> set[int]:
-    """The widest row of each column, where no witness is as wide."""
+    """Finds the widest row of each column, where none of those taken as widest is as wide."""
     wider = set()
     for table, widths in context.tables.items():
         _, _, narrowest, widest, *_ = widths[False]
@@ -162,13 +163,13 @@ def _wider_rows(context: Any) -> set[int]:
             index = None
             for row in group.children:
                 attributes = row.element.attrib if row.element is not None else {}
-                index = None if "data-pb-witness" in attributes else attributes.get("data-pb-row", index)
+                index = None if WIDEST_ROW in attributes else attributes.get(ROW, index)
                 (known if index is None else guessed).extend((cell, index) for cell in row.children)
         if not guessed:
             continue
         best: dict[tuple[int, int, int], tuple[float, str | None]] = defaultdict(lambda: (0, None))
         _measure(context, known, best)
-        # Only a column that is wider than its witnesses needs its other cells measured again.
+        # Only a column that is wider than its widest rows needs its other cells measured again.
         outgrown = {
             column
             for column, found in enumerate(zip(narrowest, widest, strict=True))

@@ -10,21 +10,23 @@ import weasyprint.pdf
 from weasyprint.formatting_structure import boxes
 
 from pagebinder.exchange import tags
-from pagebinder.exchange.tags import Annotation, Mark, Tag
+from pagebinder.exchange.tags import Annotation, MarkedContent, Tag
 
 _SVG_TITLE = "{http://www.w3.org/2000/svg}title"
 _SCOPES = {"row": "Row", "rowgroup": "Row", "col": "Column", "colgroup": "Column"}
 
 
 def take_over(pages: list[Any], kept: range, path: Path) -> None:
-    """For the one PDF that this process writes, which holds the `kept` pages."""
+    """Replaces WeasyPrint's tagging for the one PDF that this process writes, of the `kept` pages."""
 
     def add_tags(pdf: Any, _document: Any, _version: Any, page_streams: list[Any]) -> None:
         tree = _Tree([page._page_box for page in pages])
         forms = _forms_by_mark(pdf, page_streams)
         for number, stream in enumerate(page_streams):
             found = {box: tag["mcid"] for box, tag in stream._tags.items()}
-            marks = {box: Mark(number, forms.get((id(stream._tags), n), 0), n) for box, n in found.items()}
+            marks = {
+                box: MarkedContent(number, forms.get((id(stream._tags), n), 0), n) for box, n in found.items()
+            }
             tree.add_page(kept[number], number, marks)
         for item in pdf.objects:
             # It would be the raw target. The merge describes links, and expects the target to come first.
@@ -49,7 +51,7 @@ class _Tree:
         for index, page_box in enumerate(page_boxes):
             self._find_repeats(page_box, index)
 
-    def add_page(self, index: int, number: int, marks: dict[Any, Mark]) -> None:
+    def add_page(self, index: int, number: int, marks: dict[Any, MarkedContent]) -> None:
         waiting = list(reversed(self._page_boxes[index].children))
         while waiting:
             box = waiting.pop()
@@ -67,14 +69,14 @@ class _Tree:
                 self._add_content(tag, box, marks[box])
 
     def _link_around(self, element: Any, default: Tag) -> Tag:
-        """WeasyPrint makes an annotation for each element inside a link."""
+        """Finds the link that an element lies in, since WeasyPrint annotates each element inside a link."""
         while element is not None:
             if (tag := self._tags.get(element)) and tag.role == "Link":
                 return tag
             element = self._parents.get(element)
         return default
 
-    def _add_content(self, tag: Tag, box: Any, mark: Mark) -> None:
+    def _add_content(self, tag: Tag, box: Any, mark: MarkedContent) -> None:
         element, is_generated = box.element, "::" in box.element_tag
         if not isinstance(box, boxes.ReplacedBox):
             is_label = box.element_tag.endswith("::marker") and tag.role == "LI"
@@ -136,7 +138,10 @@ def _repeats(box: Any) -> bool:
 
 
 def _forms_by_mark(pdf: Any, page_streams: list[Any]) -> dict[tuple[int, int], int]:
-    """Translucent content is drawn in a form, which shares its page's table of marks."""
+    """Finds the form that holds each mark.
+
+    Translucent content is drawn in a form, which shares its page's table of marks.
+    """
     pages = set(map(id, page_streams))
     forms = (item for item in pdf.objects if getattr(item, "_tags", None) and id(item) not in pages)
     return {

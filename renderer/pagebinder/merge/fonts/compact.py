@@ -33,10 +33,10 @@ class CompactOutlines:
         privates = [group.dictionary.Private for group in self._groups] or [top.Private]
         has_subroutines = len(self._fonts.GlobalSubrs) or any(len(getattr(p, "Subrs", ())) for p in privates)
         # A whole font, which is united only with its own copies.
-        self.traits = table if has_subroutines else (self._is_cid_keyed, _settings(top))
+        self.common_ground = table if has_subroutines else (self._is_cid_keyed, _settings(top))
 
     def read_glyphs(self, metrics: list[Metrics], wanted: set[int], last: int) -> dict[int, Glyph]:
-        """The `wanted` ones, and those up to `last` that draw something."""
+        """Reads the `wanted` glyphs, and those up to `last` that draw something."""
         top = self._top
         index, names = top.CharStrings.charStringsIndex, top.charset
         # Where glyphs have names, an accented letter may call any other by its name.

@@ -4,13 +4,13 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from pagebinder.contract.engine_name import EngineName
+from pagebinder.engines.traits import Traits
 from pagebinder.merge.fonts.program import Program
 from pagebinder.merge.fonts.tables import agree, enclosing, read_widths, write_widths
 from pagebinder.merge.fonts.type3 import DrawnFont
-from pagebinder.pdf.engine_pdf import Part
+from pagebinder.pdf.engine_pdf import EnginePdf
 from pagebinder.pdf.output import Output
-from pagebinder.pdf.syntax import Reference
+from pagebinder.pdf.syntax import ObjectId
 from pagebinder.pdf.to_unicode import read_texts, write_texts
 
 # How many namesakes a subset is compared with, so that time stays linear if none ever agree.
@@ -37,7 +37,7 @@ class _Font:
         self.descriptor["/Flags"] &= other.descriptor["/Flags"]
         return True
 
-    def store(self, output: Output, at: Reference) -> None:
+    def store(self, output: Output, at: ObjectId) -> None:
         descendant = self.descendant | {"/DW": 0, "/W": write_widths(self.widths)}
         descendant["/FontDescriptor"] = output.put(self.descriptor)
         texts = output.stream({}, write_texts(self.texts, digits=4))
@@ -45,20 +45,20 @@ class _Font:
 
 
 class FontPool:
-    def __init__(self, output: Output, engine: EngineName) -> None:
+    def __init__(self, output: Output, engine: Traits) -> None:
         self._output = output
-        self._renumbers = engine == "WeasyPrint"
+        self._renumbers = engine.renumbers_glyphs
         # By what must be equal for any two to be united, and then by their place in the output.
-        self._programs: dict[Any, dict[Reference, Program]] = defaultdict(dict)
-        self._fonts: dict[Any, dict[Reference, _Font | DrawnFont]] = defaultdict(dict)
+        self._programs: dict[Any, dict[ObjectId, Program]] = defaultdict(dict)
+        self._fonts: dict[Any, dict[ObjectId, _Font | DrawnFont]] = defaultdict(dict)
 
-    def take(self, item: Any, part: Part) -> Reference | None:
+    def take(self, item: Any, engine_pdf: EnginePdf) -> ObjectId | None:
         """The font that stands for this one, if it is a font of a kind that can be united."""
         kind = item.get("/Subtype")
         if kind == "/Type3" and DrawnFont.is_chromiums(item):
-            drawn = DrawnFont(item, part)
-            return self._unite(self._fonts[drawn.traits], drawn)
-        return self._take_composite(item, part) if kind == "/Type0" else None
+            drawn = DrawnFont(item, engine_pdf)
+            return self._unite(self._fonts[drawn.common_ground], drawn)
+        return self._take_composite(item, engine_pdf) if kind == "/Type0" else None
 
     def store(self) -> None:
         for programs in self._programs.values():
@@ -70,7 +70,7 @@ class FontPool:
             for at, font in fonts.items():
                 font.store(self._output, at)
 
-    def _take_composite(self, font: Any, part: Part) -> Reference | None:
+    def _take_composite(self, font: Any, engine_pdf: EnginePdf) -> ObjectId | None:
         descendant = font["/DescendantFonts"][0].get_object()
         descriptor = descendant["/FontDescriptor"]
         key = "/FontFile2" if "/FontFile2" in descriptor else "/FontFile3"
@@ -87,8 +87,8 @@ class FontPool:
             return None
         advances = program.advances()
         family = font["/BaseFont"].partition("+")[2]
-        file = self._unite(self._programs[family, program.traits], program)
-        part.copies[descriptor.raw_get(key).idnum] = file
+        file = self._unite(self._programs[family, program.common_ground], program)
+        engine_pdf.copies[descriptor.raw_get(key).idnum] = file
         if font["/Encoding"] != "/Identity-H":
             # WeasyPrint made up ids for missing letters, which mean other letters in another window.
             return None
@@ -97,15 +97,15 @@ class FontPool:
         widths = {g: width for g, width in widths.items() if g in texts or abs(width - advances[g]) < 1}
         shape = {"/FontBBox": [*map(float, descriptor["/FontBBox"])], "/Flags": int(descriptor["/Flags"])}
         found = _Font(
-            part.entries(font, "/DescendantFonts", "/ToUnicode"),
-            part.entries(descendant, "/FontDescriptor", "/W"),
-            part.entries(descriptor) | shape,
+            engine_pdf.entries(font, "/DescendantFonts", "/ToUnicode"),
+            engine_pdf.entries(descendant, "/FontDescriptor", "/W"),
+            engine_pdf.entries(descriptor) | shape,
             widths,
             texts,
         )
         return self._unite(self._fonts[file], found)
 
-    def _unite(self, namesakes: dict[Reference, Any], new: Any) -> Reference:
+    def _unite(self, namesakes: dict[ObjectId, Any], new: Any) -> ObjectId:
         for at in list(namesakes)[-_MOST_TRIED:]:
             if namesakes[at].absorb(new):
                 return at

@@ -23,7 +23,10 @@ _NEEDED = ("head", "hhea", "maxp", *_HINTS)
 
 class Program:
     def __init__(self, data: bytes, used: set[int], *, renumbers: bool) -> None:
-        """WeasyPrint `renumbers` the glyphs after the last one `used`, so their ids mean nothing."""
+        """Reads a font file.
+
+        WeasyPrint `renumbers` the glyphs after the last one `used`, so their ids mean nothing.
+        """
         reader = SFNTReader(BytesIO(data))
         self._version = reader.sfntVersion
         self._tables: dict[str, bytes] = {tag: reader[tag] for tag in reader.tables}
@@ -44,9 +47,9 @@ class Program:
         self._box = self._glyphs.pop(0)
 
     @property
-    def traits(self) -> tuple[Any, ...]:
+    def common_ground(self) -> tuple[Any, ...]:
         """What all of its glyphs depend on."""
-        compact = self._compact and self._compact.traits
+        compact = self._compact and self._compact.common_ground
         return (
             self._tables["head"][_UNITS],
             self._tables["hhea"][_LINE],
@@ -55,7 +58,7 @@ class Program:
         )
 
     def advances(self) -> dict[int, float]:
-        """In thousandths of an em."""
+        """Returns each glyph's width, in thousandths of an em."""
         units = int.from_bytes(self._tables["head"][_UNITS])
         return {n: glyph.metrics[0] * 1000 / units for n, glyph in (self._glyphs | {0: self._box}).items()}
 
@@ -95,7 +98,7 @@ class Program:
         return file.getvalue()
 
     def _metrics(self) -> list[Metrics]:
-        """The last glyphs may share an advance."""
+        """Reads the glyphs' metrics, of which the last may share an advance."""
         table = words(self._tables["hmtx"])
         end = 2 * int.from_bytes(self._tables["hhea"][_METRICS_COUNT])
         full = list(zip(table[:end:2], table[1:end:2], strict=True))

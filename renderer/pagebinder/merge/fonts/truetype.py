@@ -30,7 +30,7 @@ def words(table: bytes) -> tuple[int, ...]:
 def read_glyphs(
     tables: dict[str, bytes], metrics: list[Metrics], wanted: set[int], last: int
 ) -> dict[int, Glyph]:
-    """The `wanted` ones, and those up to `last` that draw something."""
+    """Reads the `wanted` glyphs, and those up to `last` that draw something."""
     if any(tables["head"][_LOCATION_FORMAT]):
         starts = [start for (start,) in struct.iter_unpack(">I", tables["loca"])]
     else:
@@ -50,7 +50,7 @@ def read_glyphs(
 
 
 def write_glyphs(tables: dict[str, bytes], glyphs: dict[int, Glyph]) -> None:
-    """Parts that are not among `glyphs` are added to it."""
+    """Writes the glyphs' tables. Parts that are not among `glyphs` are added to it."""
     numbers = {glyph: number for number, glyph in glyphs.items()}
     free = (number for number in count() if number not in glyphs)
     outlines: dict[int, bytes] = {}

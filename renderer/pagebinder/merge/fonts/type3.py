@@ -3,9 +3,9 @@
 from typing import Any
 
 from pagebinder.merge.fonts.tables import agree, enclosing
-from pagebinder.pdf.engine_pdf import Part
+from pagebinder.pdf.engine_pdf import EnginePdf
 from pagebinder.pdf.output import Output
-from pagebinder.pdf.syntax import Reference, name
+from pagebinder.pdf.syntax import ObjectId, name
 from pagebinder.pdf.to_unicode import read_texts, write_texts
 
 _UNUSED = "/g0"
@@ -17,7 +17,7 @@ class DrawnFont:
     def is_chromiums(font: Any) -> bool:
         return _UNUSED in font["/CharProcs"] and font["/FirstChar"] == 0
 
-    def __init__(self, font: Any, part: Part) -> None:
+    def __init__(self, font: Any, engine_pdf: EnginePdf) -> None:
         names = font["/Encoding"]["/Differences"][1:]
         # By code: its name and its width.
         self._glyphs = {
@@ -25,15 +25,19 @@ class DrawnFont:
             for code, (glyph, width) in enumerate(zip(names, font["/Widths"], strict=True))
             if glyph != _UNUSED or not code
         }
-        self._drawings = part.entries(font["/CharProcs"])
+        self._drawings = engine_pdf.entries(font["/CharProcs"])
         self._texts = read_texts(font)
-        resources = part.resources(font) if "/Resources" in font else {}
+        resources = engine_pdf.resources(font) if "/Resources" in font else {}
         self._resources = {(kind, key): value for kind in resources for key, value in resources[kind].items()}
         self._box = [*map(float, font["/FontBBox"])]
-        self._entries = part.entries(font, *_UNITED)
+        self._entries = engine_pdf.entries(font, *_UNITED)
         last = max(self._glyphs)
         family = font["/FontDescriptor"].get("/FontName", "") if "/FontDescriptor" in font else ""
-        self.traits = family.partition("+")[2], self._entries["/FontMatrix"], int(names[last][2:], 16) - last
+        self.common_ground = (
+            family.partition("+")[2],
+            self._entries["/FontMatrix"],
+            int(names[last][2:], 16) - last,
+        )
 
     def absorb(self, other: "DrawnFont") -> bool:
         pairs = list(zip(self._tables, other._tables, strict=True))
@@ -44,7 +48,7 @@ class DrawnFont:
         self._box = enclosing(self._box, other._box)
         return True
 
-    def store(self, output: Output, at: Reference) -> None:
+    def store(self, output: Output, at: ObjectId) -> None:
         glyphs = [self._glyphs.get(code, (_UNUSED, 0)) for code in range(max(self._glyphs) + 1)]
         resources: dict[str, dict[str, bytes]] = {}
         for (kind, key), value in self._resources.items():

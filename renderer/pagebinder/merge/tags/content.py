@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from pagebinder.exchange.tags import Mark
+from pagebinder.exchange.tags import MarkedContent
+from pagebinder.pdf.engine_pdf import replace_content
 
 # Both engines end each operator with a line break.
 _OPERATOR = re.compile(
@@ -18,7 +19,7 @@ _SHOWS_TEXT = re.compile(rb"\sT[jJ]\s")
 
 @dataclass
 class _Run:
-    mark: Mark | None = None
+    mark: MarkedContent | None = None
     opening: bytes = b""
     parts: list[bytes] = field(default_factory=list)
     draws_form: bool = False
@@ -29,10 +30,10 @@ class _Run:
 class Marker:
     """Changes the window's streams in place, before they are copied."""
 
-    def __init__(self, wanted: Mapping[Mark, bool]) -> None:
-        """Each mark is kept if it shows text, or if it is `wanted` as a picture."""
+    def __init__(self, wanted: Mapping[MarkedContent, bool]) -> None:
+        """Takes the marks to keep: those that show text, and those that are `wanted` as pictures."""
         self._wanted = wanted
-        self.kept: set[Mark] = set()
+        self.kept: set[MarkedContent] = set()
         # By object number: those that have marks left.
         self.forms: dict[int, Any] = {}
         self._seen: set[int] = set()
@@ -54,7 +55,7 @@ class Marker:
             decoration = b""
             if run.mark:
                 self.kept.add(run.mark)
-        stream._data = b"".join([*written, _artifact(decoration) if has_marks else decoration])
+        replace_content(stream, b"".join([*written, _artifact(decoration) if has_marks else decoration]))
         for key in ("/Filter", "/StructParents"):
             stream.pop(key, None)
         if form and has_marks:
@@ -82,7 +83,7 @@ class Marker:
                     runs[-1].draws_form |= is_form
             elif found["id"]:
                 nesting.append("mark")
-                runs.append(_Run(Mark(page, form, int(found["id"])), found[0]))
+                runs.append(_Run(MarkedContent(page, form, int(found["id"])), found[0]))
             elif found["tag"] == b"Artifact":
                 nesting.append("artifact")
             elif found["tag"]:
@@ -96,7 +97,7 @@ class Marker:
         return runs
 
     def _visit(self, drawn: Any, page: int) -> bool:
-        """False for an image."""
+        """Marks the content of a form. False if it is an image instead."""
         stream = drawn.get_object()
         if stream["/Subtype"] != "/Form":
             return False

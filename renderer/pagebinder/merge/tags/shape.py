@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import groupby
 
-from pagebinder.exchange.tags import Annotation, Kid, Mark, Tag
+from pagebinder.exchange.tags import Annotation, Kid, MarkedContent, Tag
 
 _GROUPS = {"Document", "Sect", "Art", "BlockQuote", "Div"}
 _INLINE = {"Span", "Link", "Code", "Figure"}
@@ -19,18 +19,20 @@ _ALLOWED_PARENTS = {
 }
 
 
-def marks_of(tag: Tag, is_picture: bool = False) -> Iterator[tuple[Mark, bool]]:
-    """With each, whether it counts without any text."""
+def marks_of(tag: Tag, is_picture: bool = False) -> Iterator[tuple[MarkedContent, bool]]:
+    """Yields the marked content below a tag, each with whether it counts without any text."""
     is_picture = is_picture or tag.role == "Figure"
     for kid in tag.kids:
         if isinstance(kid, Tag):
             yield from marks_of(kid, is_picture)
-        elif isinstance(kid, Mark):
+        elif isinstance(kid, MarkedContent):
             yield kid, is_picture or tag.role == "Lbl"
 
 
-def shaped(tag: Tag, is_kept: Callable[[Mark | Annotation], bool], parent: str, language: str) -> list[Kid]:
-    """What takes its place, which is nothing if it has no content left."""
+def shaped(
+    tag: Tag, is_kept: Callable[[MarkedContent | Annotation], bool], parent: str, language: str
+) -> list[Kid]:
+    """Returns the well-formed tags that take its place: none, if it has no content left."""
     role = tag.role
     if parent not in _ALLOWED_PARENTS.get(role, (parent,)):
         role = "Div"
@@ -85,7 +87,7 @@ def _item(kids: list[Kid]) -> list[Kid]:
 
 
 def _list(kids: list[Kid]) -> list[Kid]:
-    """A term and the definition after it make one item."""
+    """Shapes a list. A term and the definition after it make one item."""
     items: list[Kid] = []
     term: Tag | None = None
     for kid in _wrap_runs(kids, "LBody", lambda kid: _role(kid) not in ("L", "LI", "Lbl", "LBody")):

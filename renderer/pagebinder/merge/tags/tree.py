@@ -9,13 +9,13 @@ from pypdf.generic import IndirectObject, NameObject, NumberObject
 
 from pagebinder.exchange import tags
 from pagebinder.exchange.flow import Container
-from pagebinder.exchange.tags import Annotation, Mark, Tag
+from pagebinder.exchange.tags import Annotation, MarkedContent, Tag
 from pagebinder.merge.join import Arrival
 from pagebinder.merge.links import Link
 from pagebinder.merge.tags.content import Marker
 from pagebinder.merge.tags.shape import marks_of, row_widths, shaped
 from pagebinder.pdf.output import Output
-from pagebinder.pdf.syntax import Reference, written
+from pagebinder.pdf.syntax import ObjectId, written
 
 # An item's content is in its body, which HTML has no element for.
 _LEVELS = {"LI": ("LI", "LBody"), "LBody": ("LI", "LBody")}
@@ -24,9 +24,9 @@ _LEVELS = {"LI": ("LI", "LBody"), "LBody": ("LI", "LBody")}
 @dataclass(slots=True)
 class _Element:
     role: str
-    at: Reference
+    at: ObjectId
     entries: bytes
-    page: Reference = b""
+    page: ObjectId = b""
     kids: list[bytes] = field(default_factory=list)
     # A table's rows and their widths. They wait for the widest, since all must be as wide.
     rows: list[tuple["_Element", int]] | None = None
@@ -34,7 +34,7 @@ class _Element:
 
 class Structure:
     def __init__(self, output: Output, language: str, *, is_strict: bool) -> None:
-        """`is_strict` holds it to PDF/UA."""
+        """Starts an empty tree. `is_strict` holds it to PDF/UA."""
         self._output = output
         self._language = language
         self._is_strict = is_strict
@@ -42,7 +42,7 @@ class Structure:
         self._document = self._start(Tag("Document"), self._root)
         self._open: list[_Element] = []
         # The parent tree: by key, what a page's or a form's marks, or a link, belong to.
-        self._parents: list[Reference] = []
+        self._parents: list[ObjectId] = []
         self._heading_levels: list[int] = []
         self._loose_links: list[bytes] = []
 
@@ -52,18 +52,18 @@ class Structure:
         for number, original in arrival.originals.items():
             marker.mark_page(number, original)
         # By page and form.
-        keys = {(number, 0): self._new_key() for number in arrival.sheets}
-        for number, sheet in arrival.sheets.items():
-            sheet.entries |= {"/StructParents": keys[number, 0], "/Tabs": b"/S"}
+        keys = {(number, 0): self._new_key() for number in arrival.output_pages}
+        for number, output_page in arrival.output_pages.items():
+            output_page.entries |= {"/StructParents": keys[number, 0], "/Tabs": b"/S"}
         for page, form in sorted({(mark.page, mark.form) for mark in marker.kept if mark.form}):
             keys[page, form] = self._new_key()
             marker.forms[form][NameObject("/StructParents")] = NumberObject(keys[page, form])
 
         self._arrival = arrival
-        self._owners: dict[tuple[int, int], dict[int, Reference]] = defaultdict(dict)
+        self._owners: dict[tuple[int, int], dict[int, ObjectId]] = defaultdict(dict)
 
-        def is_kept(kid: Mark | Annotation) -> bool:
-            return kid in marker.kept if isinstance(kid, Mark) else kid.number in arrival.links
+        def is_kept(kid: MarkedContent | Annotation) -> bool:
+            return kid in marker.kept if isinstance(kid, MarkedContent) else kid.number in arrival.links
 
         shaped(root, is_kept, "", self._language)
         resumed, self._open = self._open, []
@@ -94,7 +94,10 @@ class Structure:
         self._output.catalog["/MarkInfo"] = {"/Marked": True}
 
     def _fill(self, element: _Element, tag: Tag, resumed: list[_Element], staying: list[Tag]) -> None:
-        """`resumed` is the branch that the last window left open, and `staying` the one to leave open."""
+        """Adds a tag's children to an element of the joined tree.
+
+        `resumed` is the branch that the last window left open, and `staying` the one to leave open.
+        """
         first = tag.kids[0] if tag.kids else None
         if resumed and not (isinstance(first, Tag) and first.role == resumed[0].role):
             for left_open in resumed:
@@ -103,7 +106,7 @@ class Structure:
         rows = [kid for kid in tag.kids if isinstance(kid, Tag) and kid.role == "TR"]
         widths = iter(list(row_widths(rows)))
         for kid in tag.kids:
-            if isinstance(kid, Mark):
+            if isinstance(kid, MarkedContent):
                 self._own(element, kid)
             elif isinstance(kid, Annotation):
                 self._claim(element, kid.number)
@@ -125,7 +128,7 @@ class Structure:
         parent.kids.insert(0 if is_caption else len(parent.kids), child.at)
         return child
 
-    def _start(self, tag: Tag, parent: Reference) -> _Element:
+    def _start(self, tag: Tag, parent: ObjectId) -> _Element:
         role, entries = tag.role, b""
         if self._is_strict and role[0] == "H":
             # PDF/UA lets no level be skipped, so a heading's level is its depth in the outline.
@@ -147,7 +150,7 @@ class Structure:
         entries = b"/Type/StructElem/S/%b/P %b%b" % (role.encode(), parent, entries)
         return _Element(role, self._output.reserve(), entries, rows=[] if role == "Table" else None)
 
-    def _close(self, element: _Element) -> Reference:
+    def _close(self, element: _Element) -> ObjectId:
         widest = max((width for _, width in element.rows), default=0) if element.rows else 0
         for row, width in element.rows or ():
             row.kids += [self._close(self._start(Tag("TD"), row.at)) for _ in range(widest - width)]
@@ -157,27 +160,27 @@ class Structure:
             b"<<%b%b/K[%b]>>" % (element.entries, page, b" ".join(element.kids)), element.at
         )
 
-    def _own(self, element: _Element, mark: Mark) -> None:
+    def _own(self, element: _Element, mark: MarkedContent) -> None:
         self._owners[mark.page, mark.form][mark.id] = element.at
-        page, part = self._arrival.sheets[mark.page].at, self._arrival.part
+        page, engine_pdf = self._arrival.output_pages[mark.page].at, self._arrival.engine_pdf
         element.page = element.page or page
         if page == element.page and not mark.form:
             element.kids.append(b"%d" % mark.id)
             return
-        form = b"/Stm " + part.copy(IndirectObject(mark.form, 0, part)) if mark.form else b""
+        form = b"/Stm " + engine_pdf.copy(IndirectObject(mark.form, 0, engine_pdf)) if mark.form else b""
         element.kids.append(b"<</Type/MCR/Pg %b%b/MCID %d>>" % (page, form, mark.id))
 
     def _claim(self, element: _Element, number: int) -> None:
-        sheet, at, link = self._arrival.links[number]
+        output_page, at, link = self._arrival.links[number]
         entries: dict[str, Any] = {"/StructParent": self._new_key(element.at), "/Contents": link.description}
         self._arrival.links[number] = (
-            sheet,
+            output_page,
             at,
             Link(link.entries + written(entries)[2:-2], link.description, is_tagged=True),
         )
-        element.kids.append(b"<</Type/OBJR/Pg %b/Obj %b>>" % (sheet.at, at))
+        element.kids.append(b"<</Type/OBJR/Pg %b/Obj %b>>" % (output_page.at, at))
 
-    def _new_key(self, parent: Reference = b"null") -> int:
+    def _new_key(self, parent: ObjectId = b"null") -> int:
         self._parents.append(parent)
         return len(self._parents) - 1
 

@@ -29,7 +29,7 @@ def check(document: Document, *, has_title: bool, language: str) -> None:
     if not language:
         cause = 'the document names no language: add one as in <html lang="en">, or set pdf.metadata.language'
         raise cannot_meet("PDF/UA-1", cause)
-    for frame in document.tree.css("iframe, frame") if document.medium.engine == "Chromium" else ():
+    for frame in document.tree.css("iframe, frame") if document.medium.engine.tags_by_own_roles else ():
         if document.cascade.is_shown(frame) and not any(is_hidden(e.attributes) for e in lineage(frame)):
             cause = 'no tag reaches what a frame shows: move it into the page, or add aria-hidden="true"'
             raise cannot_meet("PDF/UA-1", cause)
@@ -44,7 +44,10 @@ def check(document: Document, *, has_title: bool, language: str) -> None:
 
 
 def hint_roles(document: Document) -> None:
-    """Only an element's language reaches Chromium's tags, so hints travel in a private subtag."""
+    """Tells Chromium's tags each element's role.
+
+    Only an element's language reaches Chromium's tags, so hints travel in a private subtag.
+    """
     tree, cascade = document.tree, document.cascade
     # Chromium guesses whether a table holds data, and may guess otherwise in the next window.
     for table in tree.css("table:not([role])"):
@@ -81,6 +84,6 @@ def _is_described(image: LexborNode) -> bool:
 
 
 def _draws(image: LexborNode) -> bool:
-    """A sprite sheet only lends its shapes to other drawings."""
+    """Whether an image draws anything. A sprite sheet only lends its shapes to other drawings."""
     parts = (child.tag for child in image.iter() if child.is_element_node)
     return image.tag != "svg" or any(tag not in ("defs", "symbol", "style") for tag in parts)

@@ -39,7 +39,7 @@ pb-toc-page { position: absolute; bottom: 0; inset-inline-end: 0; font-variant-n
 
 
 def insert_contents(tree: LexborHTMLParser, options: Contents, cascade: Cascade, anchors: Anchors) -> bool:
-    """False if there is no heading to list."""
+    """Adds the table of contents. False if there is no heading to list."""
     slot = tree.css_first("[data-toc]")
     headings = [
         (int((node.tag or "")[1]), text, node)

@@ -15,6 +15,7 @@ from pagebinder.css.cascade import Cascade
 from pagebinder.css.conditions import Medium
 from pagebinder.css.counters import Counters
 from pagebinder.css.stylesheets import SheetReader, disable_originals
+from pagebinder.exchange.attributes import NAMES_PAGE, OUTLINE_LEVEL
 from pagebinder.network.urls import resolve
 from pagebinder.plan.prepare import margin_text
 from pagebinder.plan.prepare.anchors import Anchors
@@ -48,22 +49,22 @@ class Document:
 
 
 def prepare(bundle: Bundle, spec: ConversionSpec, today: date) -> Document:
-    tree = bundle.tree
+    tree, engine = bundle.tree, bundle.engine
     base_url = urldefrag(bundle.base_url).url
     title = spec.pdf.metadata.title or _title(tree)
     margin_rules = margin_text.margin_rules(spec, title, today)
 
-    reader = SheetReader(bundle.assets, base_url, knows_only_media_types=bundle.engine == "WeasyPrint")
+    reader = SheetReader(bundle.assets, base_url, knows_only_media_types=not engine.has_media_features)
     sheets = reader.read_document(tree)
-    sheets += reader.read_text(CONTENTS_CSS * bool(spec.toc) + margin_rules)
+    sheets += reader.read_text((CONTENTS_CSS if spec.toc else "") + margin_rules)
     sheets += reader.read_text(spec.css or "")
     disable_originals(tree)
-    medium = geometry.medium_for(bundle.engine, spec)
+    medium = geometry.medium_for(engine, spec)
     sheets = geometry.impose([page_rules.normalise(sheet, medium) for sheet in sheets], spec.page)
     page = geometry.measure(sheets, medium)
-    medium = geometry.medium_for(bundle.engine, spec, page)
-    if bundle.engine == "Chromium" and page_rules.has_page_image(sheets, medium):
-        # Chromium fits a page's background to the root element, which would be as tall as all the pages.
+    medium = geometry.medium_for(engine, spec, page)
+    if engine.stretches_backgrounds_across_pages and page_rules.has_page_image(sheets, medium):
+        # A page's background is fitted to the root element, which would be as tall as all the pages.
         sheets = [*reader.read_text("html{height:100%}"), *sheets]
     warnings = [problem for groups, problem in reader.missing if all(map(medium.applies, groups))]
 
@@ -82,9 +83,9 @@ def prepare(bundle: Bundle, spec: ConversionSpec, today: date) -> Document:
     )
     generator = Generator(tree, base_url, cascade, counters, anchors, counter_styles)
     generator.rewrite_references(sheets)
-    if bundle.engine == "Chromium":
+    if not engine.has_string_set:
         generator.attach_strings()
-        _flag_for_chromium(cascade)
+    _flag_for_adapter(cascade)
     # Each window is served at the base address instead, so that links to `#name` stay inside the PDF.
     for base in tree.css("base[href]"):
         del base.attrs["href"]
@@ -112,9 +113,11 @@ def _broken_links(tree: LexborHTMLParser, base_url: str, anchors: Anchors) -> li
     return problems
 
 
-def _flag_for_chromium(cascade: Cascade) -> None:
-    """Tells the adapter which elements to ask about, and what Chromium's own CSS would forget."""
-    for node in cascade.having("page"):
-        node.attrs["data-pb-page"] = ""
-    for node in cascade.having("bookmark-level"):
-        node.attrs["data-pb-level"] = cascade.word(node, "bookmark-level")
+def _flag_for_adapter(cascade: Cascade) -> None:
+    """Tells the engine's adapter which elements to ask about, and what the engine's own CSS would forget."""
+    if cascade.engine.reports_only_flagged_elements:
+        for node in cascade.having("page"):
+            node.attrs[NAMES_PAGE] = ""
+    if not cascade.engine.has_bookmark_level:
+        for node in cascade.having("bookmark-level"):
+            node.attrs[OUTLINE_LEVEL] = cascade.word(node, "bookmark-level")

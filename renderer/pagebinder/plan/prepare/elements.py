@@ -3,16 +3,17 @@
 from selectolax.lexbor import LexborNode
 
 from pagebinder.css.cascade import lineage
+from pagebinder.exchange.attributes import SHELL
 from pagebinder.exchange.counters import State, counter_values
 from pagebinder.exchange.markup import filler, start_tag
 
 
 def detached(node: LexborNode, counters: State) -> str:
-    """A copy that looks the same anywhere in the body: inside empty copies of its ancestors."""
+    """Writes a copy that looks the same anywhere in the body, inside empty copies of its ancestors."""
     html = node.html or ""
     for ancestor in list(lineage(node))[1:-2]:
         tag = ancestor.tag or "div"
-        html = f"{start_tag(tag, {**ancestor.attributes, 'data-pb-shell': ''})}{html}</{tag}>"
+        html = f"{start_tag(tag, {**ancestor.attributes, SHELL: ''})}{html}</{tag}>"
     return filler("", filler(f"counter-reset:{counter_values(counters)}", html))
 
 

@@ -27,7 +27,7 @@ def plan_finishing(document: Document, pdf: Pdf, attachments: list[AttachedFile]
         accessibility.check(
             document, has_title=bool(_plain([given.title or ""])), language=description.language
         )
-    if pdf.is_tagged and document.medium.engine == "Chromium":
+    if pdf.is_tagged and document.medium.engine.tags_by_own_roles:
         accessibility.hint_roles(document)
     return Finishing(
         description,
@@ -49,7 +49,7 @@ def _language(tree: LexborHTMLParser) -> str:
 
 
 def _plain(texts: list[str]) -> str:
-    """One line, without the characters that XML cannot hold."""
+    """Joins texts into one line, without the characters that XML cannot hold."""
     lines = (
         "".join(c for c in " ".join(text.split()) if c >= " " and c not in "\ufffe\uffff") for text in texts
     )

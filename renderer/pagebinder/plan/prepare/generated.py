@@ -14,6 +14,7 @@ from pagebinder.css.counters import Counters, values_of
 from pagebinder.css.matching import Matcher
 from pagebinder.css.numerals import numeral
 from pagebinder.css.stylesheets import url_in
+from pagebinder.exchange.attributes import REFERENCE_PREFIX, STRINGS
 from pagebinder.exchange.counters import State
 from pagebinder.exchange.placeholders import page_reference
 from pagebinder.network.urls import resolve
@@ -24,7 +25,7 @@ _PAGE_COUNTERS = ("page", "pages")
 
 
 def plain_text(node: LexborNode, cascade: Cascade) -> str:
-    """On one line, and without hidden parts or footnotes."""
+    """Returns an element's text on one line, without hidden parts or footnotes."""
 
     def parts(parent: LexborNode) -> str:
         return "".join(map(part, parent.iter(include_text=True)))
@@ -56,12 +57,12 @@ class Generator:
             for declaration in rule.declarations:
                 if declaration.name == "content" and any(map(self._is_reference, declaration.value)):
                     count += 1
-                    self._rewrite(rule, declaration, f"data-pb-r{count}")
-            if self.cascade.engine == "Chromium":
+                    self._rewrite(rule, declaration, f"{REFERENCE_PREFIX}{count}")
+            if not self.cascade.engine.has_leaders:
                 _imitate_leader(rule)
 
     def attach_strings(self) -> None:
-        """For Chromium, which has no `string-set`: its adapter reports the page that each lands on."""
+        """Writes on each element the strings that it sets, for an engine without `string-set`."""
         for node in self.cascade.having("string-set"):
             settings = [
                 (setting[0].value, self._text(node, setting[1:], self.counters.inside(node)))
@@ -69,7 +70,7 @@ class Generator:
                 if len(setting) > 1 and setting[0].type == "ident"
             ]
             if settings:
-                node.attrs["data-pb-strings"] = json.dumps(settings)
+                node.attrs[STRINGS] = json.dumps(settings)
 
     def _is_reference(self, token: Token) -> bool:
         if css.is_call(token, "counter"):
@@ -146,7 +147,7 @@ class Generator:
         return self._text(node, content, self.counters.inside(node))
 
     def _counter(self, arguments: list[Token], state: State) -> str:
-        """The arguments of `counter()` or, with a separator, of `counters()`."""
+        """Writes the value for the arguments of `counter()` or, with a separator, of `counters()`."""
         values = values_of(state, arguments[0].serialize()) or [0]
         separators = [token.value for token in arguments[1:2] if token.type == "string"]
         style = _style(arguments[1:])
@@ -163,7 +164,7 @@ def _style(arguments: list[Token]) -> str:
 
 
 def _imitate_leader(rule: StyleRule) -> None:
-    """Chromium drops a `content` that holds `leader()`. What follows one at least goes to the line's end."""
+    """Sends what follows a `leader()` to the line's end. Chromium would drop the whole `content`."""
     for declaration in list(rule.declarations):
         tokens = css.significant(declaration.value)
         if declaration.name == "content" and any(css.is_call(token, "leader") for token in tokens):

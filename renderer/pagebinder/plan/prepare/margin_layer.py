@@ -1,10 +1,11 @@
-"""What is needed to draw the page margins apart from the pages, once their numbers are known."""
+"""Collects what is needed to draw the page margins apart from the pages, once their numbers are known."""
 
 from selectolax.lexbor import LexborHTMLParser
 
 from pagebinder import css
 from pagebinder.css import PageRule, Rule, StyleRule, page_rules, selectors
 from pagebinder.css.matching import Matcher
+from pagebinder.exchange.attributes import RUNNING
 from pagebinder.exchange.markup import start_tag
 from pagebinder.exchange.plan import MarginSource
 from pagebinder.plan.prepare.document import Document
@@ -25,11 +26,11 @@ def uses_strings(document: Document) -> bool:
 def number_running_elements(document: Document) -> None:
     cascade = document.cascade
     for number, node in enumerate(filter(cascade.is_running, cascade.having("position"))):
-        node.attrs["data-pb-running"] = str(number)
+        node.attrs[RUNNING] = str(number)
 
 
 def margin_source(document: Document) -> MarginSource | None:
-    """None if no page has anything in its margins."""
+    """Collects what the margin layer is drawn from. None if no page has anything in its margins."""
     if not any(map(page_rules.margin_boxes, page_rules.applying(document.sheets, document.medium))):
         return None
     tree, cascade = document.tree, document.cascade
@@ -37,11 +38,11 @@ def margin_source(document: Document) -> MarginSource | None:
         start_tag(tag, n.attributes if (n := tree.css_first(tag)) else {}) for tag in ("html", "body")
     )
     running = {
-        node.attrs["data-pb-running"] or "": (
+        node.attrs[RUNNING] or "": (
             cascade.word(node, "position"),
             detached(node, document.counters.before(node)),
         )
-        for node in tree.css("[data-pb-running]")
+        for node in tree.css(f"[{RUNNING}]")
     }
     empty = Matcher(LexborHTMLParser(root_tag + body_tag))
 

@@ -50,7 +50,10 @@ def mark_chapters(tree: LexborHTMLParser, cascade: Cascade) -> None:
 
 
 def _chapter_headings(tree: LexborHTMLParser, cascade: Cascade) -> list[LexborNode]:
-    """One or two headings that stand before all lower ones are titles, so the next level counts as well."""
+    """Finds the headings that open a chapter.
+
+    One or two headings that stand before all lower ones are titles, so the next level counts as well.
+    """
     shown = [node for node in tree.css(":is(h1, h2, h3, h4, h5, h6)") if cascade.is_shown(node)]
     headings: list[LexborNode] = []
     for tag in sorted({node.tag or "" for node in shown}):

@@ -48,7 +48,7 @@ class Journal:
             self.failures[url] = (kind.lower(), error)
 
     def succeeded(self, url: str) -> None:
-        """A script may try again, say after renewing its token."""
+        """Forgets an address's failure. A script may try again, say after renewing its token."""
         self.failures.pop(url, None)
 
     def scrubbed(self, text: str) -> str:
@@ -97,7 +97,7 @@ class Journal:
             self._console.append(f"{message.type}: {self.scrubbed(message.text)}")
 
     def _on_request_failed(self, request: Request) -> None:
-        """The browser's own refusals, such as CORS, never pass the relay."""
+        """Records a refusal of the browser's own, such as CORS, which never passes the relay."""
         if request.url not in self.failures and request.failure != "net::ERR_ABORTED":
             cause = f"was stopped by the browser ({request.failure}), as by CORS or a content security policy"
             self.failed(request.url, request.resource_type, self._refusal(request.url) or LoadError(cause))

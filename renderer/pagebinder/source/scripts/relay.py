@@ -129,7 +129,10 @@ class Relay:
         return self._as_the_browser_needs(download, kind)
 
     def _is_original(self, url: str) -> bool:
-        """A served page that reloads itself, say after setting a cookie, expects a new answer."""
+        """Whether to answer with the document as it was fetched.
+
+        A served page that reloads itself, say after setting a cookie, expects a new answer.
+        """
         is_reload = self._has_served_original and self._original.requested_url is not None
         return urls.key(url) == urls.key(self._original.url) and not is_reload
 

@@ -63,7 +63,7 @@ def run_scripts(
 
 
 def _prepare_text(bundle: Bundle, original: Original, spec: ConversionSpec, loader: Loader) -> None:
-    """The browser gets the text as it was written, unless something in it has to change."""
+    """Rewrites the text that the browser gets, but only if something in it has to change."""
     closed = 'template[shadowrootmode="closed" i]'
     if spec.source.base_url or any(scope.css_first(closed) for scope in markup.scopes(bundle.tree)):
         tree = markup.parse(original.text, loader.settings.limits.nesting, original.name, scripting=True)
@@ -188,7 +188,7 @@ class _Visit:
             raise ConversionError(error.reason, error.message + self._journal.first_trouble()) from None
 
     def _refuse_error_page(self) -> None:
-        """A script may have sent the browser on to one."""
+        """Fails if a script has sent the browser on to an error page."""
         if failure := self._journal.failures.get(self._journal.visited):
             error = failure[1]
             raise ConversionError(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from tests.finishing.documents import ITEMS, ROWS, page
+from tests.merge.documents import ITEMS, ROWS, page
 from tests.support.pdf import ENGINES, convert, differences
 
 

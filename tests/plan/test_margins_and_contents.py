@@ -141,3 +141,11 @@ def test_emoji_and_japanese_print_and_leave_the_digits_alone(engine, tmp_path):
     assert "日本語" in pdf.text
     assert any(red > 200 > 100 > blue for _, (red, _, blue) in next(pdf.images(100)).getcolors(1 << 24))
     assert pdf.warnings == []
+
+
+def test_contents_show_a_roman_page_number_as_its_page_prints_it(engine, tmp_path):
+    html = """<style>@page { @bottom-center { content: counter(page) } }
+        @page front { @bottom-center { content: counter(page, lower-roman) } }</style>
+        <section style="page: front"><h1>Foreword</h1></section><h1 style="break-before: page">Voyage</h1>"""
+    pdf = convert(html, tmp_path, "--engine", engine, "--toc")
+    assert pdf.lines == [["Contents", "Foreword ii", "Voyage 3", "1"], ["Foreword", "ii"], ["Voyage", "3"]]

@@ -1,4 +1,4 @@
-"""One long table: tests/cutting/test_generated.py has the short ones."""
+"""One long table: tests/render/test_generated.py has the short ones."""
 
 import re
 

@@ -7,7 +7,7 @@ from itertools import product
 
 import pytest
 
-from tests.cutting.documents import Author, features_for
+from tests.support.generated import Author, features_for
 from tests.support.pdf import ENGINES, Pdf, convert, differences
 
 # For a longer search: PAGEBINDER_TEST_SEEDS=0:500

@@ -6,7 +6,7 @@ from pydantic import ValidationError
 from pypdf import PdfWriter
 
 from pagebinder.contract.spec.pdf import Pdf
-from tests.finishing.documents import page
+from tests.merge.documents import page
 from tests.support.pdf import ENGINES, convert
 
 VARIANTS = ("PDF/A-2b", "PDF/A-3b", "PDF/UA-1")

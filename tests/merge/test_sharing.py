@@ -10,7 +10,7 @@ from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib.tables.TupleVariation import TupleVariation
 from PIL import Image
 
-from tests.finishing.documents import page
+from tests.merge.documents import page
 from tests.support.pdf import ENGINES, convert, differences, run_command
 
 CHAPTERS = "section { break-before: page }"

@@ -5,7 +5,7 @@ import pytest
 from PIL import ImageChops
 from pypdf import PdfReader
 
-from tests.finishing.documents import page, report
+from tests.merge.documents import page, report
 from tests.support.pdf import ENGINES, convert, run_command
 from tests.support.server import Server
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.finishing.documents import report
+from tests.merge.documents import report
 from tests.support.pdf import convert
 
 INSTALLER = Path(__file__).parents[2] / "hack" / "install-verapdf"

@@ -1,0 +1,51 @@
+"""Every attribute that pagebinder puts on elements, with who writes it and who reads it.
+
+Chromium's scripts spell those that they read as `dataset.pbMark` and so on.
+"""
+
+# Written by the plan, for the engines' adapters.
+# The running strings that the element sets, as JSON. Read by an engine without `string-set`.
+STRINGS = "data-pb-strings"
+# The element's `bookmark-level`. Read by an engine without that property.
+OUTLINE_LEVEL = "data-pb-level"
+# On an element that names a page. Read by an engine that reports only flagged elements.
+NAMES_PAGE = "data-pb-page"
+# On an element that may still be on a page after the flow has moved on. Read by the same engines.
+OVERHANG = "data-pb-overhang"
+# A running element's number. An adapter reports its page, and the merge draws it in the margins.
+RUNNING = "data-pb-running"
+
+# Written by the plan, for the stylesheets that it rewrites. A number follows the two prefixes.
+# The value of a `target-counter()` or its kin, which the sheet reads with `attr()`.
+REFERENCE_PREFIX = "data-pb-r"
+# On the elements that a selector such as `:nth-child()` matches in the whole document.
+PINNED_PREFIX = "data-pb-s"
+# On a block before which `seams: PageBreak` starts a page.
+ADDED_BREAK = "data-pb-break"
+
+# Written by the plan, and read by nothing: the hash of an image's file, which so enters its chunk's key.
+DIGEST = "data-pb-digest"
+
+# Written into a window, for the engines' adapters.
+# A block's position in the flow. The adapter reports where it lands.
+MARK = "data-pb-mark"
+# A row's position in the flow. The adapter reports it if it widens a column.
+ROW = "data-pb-row"
+# On the rows that are taken to set a table's column widths.
+WIDEST_ROW = "data-pb-widest"
+
+# Written into a window, for the window's own stylesheet.
+# On an ancestor that is opened again after a cut.
+REOPENED = "data-pb-open"
+# On a table's caption, header or footer that is repeated from another window.
+COPY = "data-pb-copy"
+# On the row that a window starts at.
+FIRST_ROW = "data-pb-start"
+# On an empty copy of an ancestor, which only lends its styles.
+SHELL = "data-pb-shell"
+
+# Written and read by the selector matcher, which removes them again.
+# On elements that have many siblings.
+IN_CROWD = "data-pb-crowd"
+# On those of them that an `:nth-*()` matches. A number follows.
+NTH_PREFIX = "data-pb-nth"

@@ -1,0 +1,158 @@
+"""The chain of windows, against an engine that is only a list of page starts."""
+
+from pathlib import Path
+
+import pytest
+
+from pagebinder.contract.errors import ConversionError
+from pagebinder.exchange.findings import Findings
+from pagebinder.exchange.layout import Page
+from pagebinder.exchange.placeholders import page_reference
+from pagebinder.exchange.task import CutPage, Report, Window
+from pagebinder.merge.chain import ChainBuilder
+from tests.support.flows import TABLE, flow_of, page, row
+
+AGREED = CutPage((100, 100), "", {0: (0, 0)})
+ROWS_PER_PAGE = 50
+
+
+class Rounds:
+    def __init__(self, flow, boundaries, limit=10, widest_rows=None):
+        self.flow = flow
+        self.findings = Findings(widest_rows or {})
+        self.builder = ChainBuilder(flow, self.findings, boundaries, limit)
+        self.chain, self.orders = self.builder.walk()
+
+    @property
+    def ordered(self):
+        return [(order.start, order.stop) for order in self.orders]
+
+    def answer(self, changes=None, **for_all):
+        """Reports one window for each order. `changes` are by its start, and count in the whole flow."""
+        reports = {}
+        for order in self.orders:
+            key = f"{len(self.findings.orders)}"
+            self.findings.orders[key] = [order]
+            reports[key] = (
+                Path(key),
+                Report([self._window(order, **for_all, **(changes or {}).get(order.start, {}))]),
+            )
+        self.builder.learn(reports)
+        self.chain, self.orders = self.builder.walk()
+
+    def _window(self, order, end=None, pages=2, scale=None, entry=AGREED, wider=(), rows_per_page=0):
+        offset = self.flow.first_needed(order.start)
+        end = (end or order.stop) - offset
+        return Window(
+            start=order.start - offset,
+            end=end,
+            laid_end=end,
+            is_odd=order.is_odd,
+            starts_left=False,
+            scale=scale or order.scale,
+            pages=[Page(100, 100)] * pages,
+            entry=entry,
+            exit=AGREED,
+            spilled_anchors={},
+            wider_rows=[index - offset for index in wider],
+            rows_per_page=rows_per_page,
+        )
+
+
+def chapters(*, forced="page", second="text", needs_side=False):
+    """Three chapters, which start at blocks 0, 3 and 5. The flow ends at 7."""
+    flow = flow_of(page(), page(), page(second, forced=forced), page(), page(forced=forced), page())
+    flow.needs_side = needs_side
+    return Rounds(flow, [3, 5, 7])
+
+
+def test_chapters_are_ordered_together_and_chain_in_one_round():
+    rounds = chapters()
+    assert rounds.ordered == [(0, 3), (3, 5), (5, 7)]
+    rounds.answer()
+    assert rounds.ordered == []
+    assert [(placed.start, placed.end) for placed in rounds.chain] == [(0, 3), (3, 5), (5, 7)]
+
+
+@pytest.mark.parametrize(
+    ("changes", "again"),
+    [
+        pytest.param({3: {"entry": CutPage((100, 100), "", {0: (0, 9)})}}, [(0, 5)], id="block moved"),
+        pytest.param({3: {"entry": CutPage((100, 90), "", {0: (0, 0)})}}, [(0, 5)], id="page size"),
+        pytest.param({3: {"entry": CutPage((100, 100), "wide", {0: (0, 0)})}}, [(0, 5)], id="page name"),
+        pytest.param({3: {"entry": None}}, [(0, 5)], id="no page at the cut"),
+        pytest.param({3: {"entry": CutPage((100, 100), "", {0: (0, 0.01)})}}, [], id="rounding"),
+        pytest.param({0: {"end": 4}}, [(4, 5)], id="ran past its stop"),
+        pytest.param({0: {"end": 2}}, [(2, 5)], id="ended early"),
+        pytest.param({3: {"scale": 0.8}}, [(0, 3), (5, 7)], id="shrunk"),
+    ],
+)
+def test_only_what_a_report_disproves_is_ordered_again(changes, again):
+    rounds = chapters()
+    rounds.answer(changes)
+    assert rounds.ordered == again
+    rounds.answer()
+    assert rounds.ordered == []
+    assert [placed.start for placed in rounds.chain] == [0, *(placed.end for placed in rounds.chain[:-1])]
+    assert rounds.chain[-1].end == 7
+
+
+def test_the_smallest_scale_is_imposed_on_all():
+    rounds = chapters()
+    rounds.answer({0: {"scale": 0.9}, 3: {"scale": 0.8}})
+    assert [order.scale for order in rounds.orders] == [0.8, 0.8]
+
+
+@pytest.mark.parametrize(
+    ("forced", "needs_side", "again"),
+    [("page", True, [(3, 5), (5, 7)]), ("page", False, []), ("right", True, [])],
+)
+def test_a_chunk_on_the_wrong_side_is_ordered_again_only_if_sides_differ(forced, needs_side, again):
+    rounds = chapters(forced=forced, needs_side=needs_side)
+    rounds.answer({0: {"pages": 3}})
+    assert rounds.ordered == again
+    assert all(order.is_odd for order in rounds.orders)
+
+
+def test_a_new_page_number_outdates_only_the_chunk_that_prints_it():
+    reference = page_reference("target")
+    rounds = chapters(second=reference)
+    rounds.answer()
+    rounds.findings.references = {reference.strip("\0"): "12"}
+    _, orders = rounds.builder.walk()
+    assert [(order.start, [*order.references.values()]) for order in orders] == [(3, ["12"])]
+
+
+def test_an_order_that_was_of_no_use_is_never_repeated():
+    rounds = Rounds(flow_of(page(), page()), [3])
+    rounds.findings.orders["key"] = rounds.orders
+    rounds.builder.learn({"key": (Path("key"), Report([]))})
+    with pytest.raises(ConversionError, match="did not settle"):
+        rounds.builder.walk()
+
+
+def table():
+    """3,000 rows at blocks 1 to 3,000, which fill 60 pages."""
+    return Rounds(flow_of(*(row() for _ in range(3000))), [3001], widest_rows={TABLE: [1, 2, 3000]})
+
+
+def test_even_rows_are_sampled_and_then_ordered_in_whole_pairs_of_pages():
+    rounds = table()
+    assert rounds.ordered == [(0, 181)]
+    rounds.answer(end=151, rows_per_page=ROWS_PER_PAGE)
+    assert len(rounds.ordered) >= 5
+    assert all((stop - start) % (2 * ROWS_PER_PAGE) == 0 for start, stop in rounds.ordered[:-1])
+    assert (rounds.ordered[0][0], rounds.ordered[-1][1]) == (151, 3001)
+
+
+def test_uneven_rows_are_left_to_one_chunk():
+    rounds = table()
+    rounds.answer(end=151)
+    assert rounds.ordered == [(151, 3001)]
+
+
+def test_a_wider_row_joins_every_later_order_and_voids_the_windows_without_it():
+    rounds = table()
+    rounds.answer(end=151, wider=[77])
+    assert rounds.chain == []
+    assert [order.widest_rows for order in rounds.orders] == [{TABLE: [1, 2, 77, 3000]}]
