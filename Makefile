@@ -1,7 +1,7 @@
 # hack/setup puts uv here if the machine has none.
 export PATH := $(CURDIR)/.venv/bin:$(PATH):$(CURDIR)/build/uv/bin
 
-.PHONY: setup demo lint test test-local test-cluster bench
+.PHONY: setup demo lint test test-quick test-local test-cluster bench
 
 setup:
 	hack/setup
@@ -19,6 +19,10 @@ lint: setup
 	.venv/bin/ruff format --check
 	.venv/bin/mypy
 	.venv/bin/lint-imports
+
+test-quick: setup
+	.venv/bin/pytest --quiet tests/contract tests/css tests/exchange tests/operator \
+		tests/merge/test_chain.py tests/plan/test_boundaries.py
 
 test-local: export PYTHONPATH := $(CURDIR)/tests/support/coverage_plugin
 test-local: setup
