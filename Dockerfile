@@ -4,6 +4,7 @@ ARG BASE_IMAGE=docker.io/library/debian:bookworm-slim
 
 FROM ${BASE_IMAGE} AS system
 # No recommended packages: they would bring Ghostscript, which an EPS image could make run code.
+# Not fonts-noto-core: it would replace the default Latin fonts, and so change every document's pages.
 # Layers keep whole seconds only, so the font folders get such a time before fontconfig records it.
 # Otherwise every pod would scan all the fonts again.
 RUN apt-get update \
@@ -12,6 +13,9 @@ RUN apt-get update \
         libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 \
         chromium-headless-shell libatomic1 \
         fontconfig fonts-liberation fonts-dejavu-core fonts-dejavu-extra fonts-noto-cjk fonts-noto-color-emoji \
+        fonts-crosextra-carlito fonts-crosextra-caladea fonts-sil-scheherazade fonts-sil-ezra fonts-tlwg-loma-ttf \
+        fonts-lohit-deva fonts-lohit-beng-bengali fonts-lohit-gujr fonts-lohit-guru fonts-lohit-knda \
+        fonts-lohit-mlym fonts-lohit-orya fonts-lohit-taml fonts-lohit-telu fonts-lklug-sinhala \
     && apt-get clean && rm -rf /var/lib/apt/lists/* \
     && find /usr/share/fonts /usr/local/share/fonts -type d -exec touch --date=2020-01-01 {} + \
     && fc-cache --force --system-only \

@@ -195,7 +195,7 @@ spec:
                 type: string
                 maxLength: 253
               engine:
-                description: 'Auto is Chromium if the document has active scripts or `browser` is set, else WeasyPrint.
+                description: 'Auto is WeasyPrint for a document that it draws rightly, and Chromium for any other.
                   Default: Auto.'
                 type: string
                 enum:
@@ -228,6 +228,13 @@ spec:
                     type: string
                     pattern: ^(0|[0-9]*\.?[0-9]+(mm|cm|in|pt|pc|px))( (0|[0-9]*\.?[0-9]+(mm|cm|in|pt|pc|px))){0,3}$
                     maxLength: 80
+                  overflow:
+                    description: 'Fit grows, wraps or scales down what would be cut off. Clip leaves that to the
+                      engine. Default: Fit.'
+                    type: string
+                    enum:
+                    - Fit
+                    - Clip
               pageNumbers:
                 description: Makes "{page} / {pages}" the default of `footer.center`.
                 type: boolean
@@ -480,8 +487,11 @@ spec:
                   - All
                   - AddressBlocked
                   - AssetMissing
+                  - ContentClipped
+                  - ContentShrunk
                   - GlyphMissing
                   - LinkBroken
+                  - NotSupported
                   - ScriptError
               output:
                 description: Where the PDF goes and how long it stays.
@@ -645,6 +655,9 @@ spec:
                 enum:
                 - WeasyPrint
                 - Chromium
+              engineReason:
+                description: Why that engine.
+                type: string
               chunks:
                 description: Progress, in chunks.
                 type: object
@@ -696,7 +709,7 @@ spec:
                 - bytes
                 - sha256
               warnings:
-                description: The first 20 warnings.
+                description: Up to 20 warnings, of each reason in turn.
                 type: array
                 items:
                   type: object

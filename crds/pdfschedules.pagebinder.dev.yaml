@@ -257,8 +257,8 @@ spec:
                         type: string
                         maxLength: 253
                       engine:
-                        description: 'Auto is Chromium if the document has active scripts or `browser` is set, else
-                          WeasyPrint. Default: Auto.'
+                        description: 'Auto is WeasyPrint for a document that it draws rightly, and Chromium for
+                          any other. Default: Auto.'
                         type: string
                         enum:
                         - Auto
@@ -290,6 +290,13 @@ spec:
                             type: string
                             pattern: ^(0|[0-9]*\.?[0-9]+(mm|cm|in|pt|pc|px))( (0|[0-9]*\.?[0-9]+(mm|cm|in|pt|pc|px))){0,3}$
                             maxLength: 80
+                          overflow:
+                            description: 'Fit grows, wraps or scales down what would be cut off. Clip leaves that
+                              to the engine. Default: Fit.'
+                            type: string
+                            enum:
+                            - Fit
+                            - Clip
                       pageNumbers:
                         description: Makes "{page} / {pages}" the default of `footer.center`.
                         type: boolean
@@ -545,8 +552,11 @@ spec:
                           - All
                           - AddressBlocked
                           - AssetMissing
+                          - ContentClipped
+                          - ContentShrunk
                           - GlyphMissing
                           - LinkBroken
+                          - NotSupported
                           - ScriptError
                       output:
                         description: Where the PDF goes and how long it stays.

@@ -45,6 +45,7 @@ class Scratch:
             outcome = Outcome.model_validate_json(content)
         except ValidationError:
             raise ConversionError(Reason.RENDER_FAILED, "a pod's report cannot be read") from None
+        outcome.engine_reason = outcome.engine_reason and outcome.engine_reason[:MAX_MESSAGE]
         outcome.notes = [note[:MAX_MESSAGE] for note in outcome.notes]
         outcome.warnings = [Problem(w.reason[:MAX_REASON], w.message[:MAX_MESSAGE]) for w in outcome.warnings]
         return outcome

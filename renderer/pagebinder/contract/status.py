@@ -42,6 +42,8 @@ class Status(Model):
     """How far the conversion has come."""
     engine: EngineName | None = None
     """The engine that renders it."""
+    engine_reason: str | None = None
+    """Why that engine."""
     chunks: ChunkCounts | None = None
     """Progress, in chunks."""
     cuts: int | None = None
@@ -54,7 +56,7 @@ class Status(Model):
     """When it succeeded or failed."""
     result: Result | None = None
     warnings: list[Problem] = Field(default_factory=list)
-    """The first 20 warnings."""
+    """Up to 20 warnings, of each reason in turn."""
     warning_count: int = 0
     """How many warnings there were."""
     error: Problem | None = None

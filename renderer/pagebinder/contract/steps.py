@@ -52,6 +52,7 @@ class Outcome(Model):
     """The answer of `plan` and `merge`: the chunks that the next merge needs, or the result."""
 
     engine: EngineName
+    engine_reason: str | None = None
     chunks: list[ChunkKey] = Field(default_factory=list, max_length=5000)
     # The step's folder then holds RESULT_FILE.
     result: Result | None = None

@@ -34,7 +34,7 @@ _PROPERTIES = {
     *_ALIASES.values(),
     *("display", "position", "float", "page", "transform", "filter", "min-height", "max-height", "content"),
     *("counter-reset", "counter-increment", "counter-set", "string-set", "bookmark-level", "font-size"),
-    "white-space",
+    *("white-space", "width", "overflow-y"),
 }
 _BLOCK_TAGS = """address article aside blockquote body center dd details dir div dl dt fieldset figcaption
 figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend listing main menu nav ol p pre search
@@ -70,7 +70,7 @@ class Cascade:
         ranked = [(-1, rule) for rule in css.parse_sheet(_BROWSER_RULES) if isinstance(rule, StyleRule)]
         ranked += [found for sheet in sheets for found in _layered(sheet, medium, layers, "")]
         self._uses_variables = any(
-            d.name in _PROPERTIES - {"background", "font-size", "white-space"}
+            d.name in _PROPERTIES - {"background", "font-size", "white-space", "width"}
             and any(css.is_call(t, "var") for t in d.value)
             for _, rule in ranked
             for d in rule.declarations

@@ -53,7 +53,8 @@ class LocalRun:
             self._request, step, cores=workers.count, workers=workers, settings=self._settings
         )
         for number in range(MAX_ROUNDS):
-            self.status.engine, self.status.notes = outcome.engine, outcome.notes
+            self.status.engine, self.status.engine_reason = outcome.engine, outcome.engine_reason
+            self.status.notes = outcome.notes
             if outcome.result is not None:
                 self._succeed(outcome)
                 return step / RESULT_FILE

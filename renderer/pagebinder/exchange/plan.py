@@ -29,6 +29,7 @@ class MarginSource(Struct):
 
 class Plan(Struct):
     options: Options
+    engine_reason: str
     window_size: WindowSize
     environment: str
     flow: Flow

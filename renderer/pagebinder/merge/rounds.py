@@ -17,6 +17,7 @@ from pagebinder.merge.bind import bind
 from pagebinder.merge.chain import ChainBuilder, Placed, unsettled
 from pagebinder.merge.margin_drawing import MarginDrawer
 from pagebinder.merge.numbering import Destination, Numbering
+from pagebinder.merge.warnings import listed
 from pagebinder.plan.build import kept_whole
 from pagebinder.render.stage import render
 from pagebinder.workers.pool import Workers
@@ -74,7 +75,12 @@ class Round:
                 save(self._out / FINDINGS_FILE, self._findings)
                 # An outdated chunk still tells the next round where pages end and what went wrong.
                 wanted = dict.fromkeys([*keys, *chunks])
-                return Outcome(engine=self._plan.options.engine, chunks=list(wanted), notes=self._notes())
+                return Outcome(
+                    engine=self._plan.options.engine,
+                    engine_reason=self._plan.engine_reason,
+                    chunks=list(wanted),
+                    notes=self._notes(),
+                )
             self._render_here({key: own / key for key in keys}, numbering)
         raise unsettled()
 
@@ -146,10 +152,11 @@ class Round:
         warnings = list(dict.fromkeys(warnings + more))
         return Outcome(
             engine=plan.options.engine,
+            engine_reason=plan.engine_reason,
             result=result,
             cuts=len(chain) - 1,
             notes=self._notes(chain),
-            warnings=warnings[:MAX_LISTED],
+            warnings=listed(warnings),
             warning_count=len(warnings),
         )
 

@@ -15,6 +15,7 @@ from pagebinder.plan.boundaries import choose_boundaries, chunk_limit
 from pagebinder.plan.environment import fingerprint, stamp_images
 from pagebinder.plan.prepare.document import Document, prepare
 from pagebinder.plan.prepare.finishing import plan_finishing
+from pagebinder.plan.prepare.styles import read_styles
 from pagebinder.plan.survey import Survey
 from pagebinder.source.bundle import Bundle
 
@@ -30,7 +31,7 @@ class Planned(NamedTuple):
 
 
 def make_plan(bundle: Bundle, spec: ConversionSpec, today: date) -> Planned:
-    document = prepare(bundle, spec, today)
+    document = prepare(bundle, spec, read_styles(bundle, spec, today))
     finishing = plan_finishing(document, spec.pdf, bundle.attachments)
     rules = css.join(page_rules.applying(document.sheets, document.medium))
     chunking = spec.chunking
@@ -53,6 +54,7 @@ def make_plan(bundle: Bundle, spec: ConversionSpec, today: date) -> Planned:
     limit = chunk_limit(built.flow.running_weights()[-1], window_size.pages)
     plan = Plan(
         options=_options(document, bundle, spec),
+        engine_reason=bundle.engine_reason,
         window_size=window_size,
         environment=environment,
         flow=built.flow,

@@ -20,6 +20,7 @@ class Bundle:
     base_url: str
     assets: Assets
     engine: Traits
+    engine_reason: str
     # Only those known already. An asset that failed is reported when an engine asks for it.
     warnings: list[Problem] = field(default_factory=list)
     # Our own JavaScript function, run after loading, for a tree that HTML cannot express.

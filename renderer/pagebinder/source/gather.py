@@ -44,10 +44,10 @@ def _gather(request: Request, loader: Loader, out: Path) -> Bundle:
     spec = request.spec
     original, tree = _read(request, loader)
     is_scripted = has_active_scripts(tree)
-    engine = _choose_engine(spec, is_scripted)
+    engine, reason = _choose_engine(spec, is_scripted)
     assets = Assets(out / ASSETS_FOLDER)
     bundle = Bundle(
-        tree, original.url, _base_url(tree, original.url, spec), assets, engine, original.warnings
+        tree, original.url, _base_url(tree, original.url, spec), assets, engine, reason, original.warnings
     )
     del tree
     if engine.runs_scripts and (is_scripted or _waits(spec)):
@@ -142,16 +142,18 @@ def _waits(spec: ConversionSpec) -> bool:
     return bool(spec.browser and (spec.browser.wait_for_selector or spec.browser.wait_for_expression))
 
 
-def _choose_engine(spec: ConversionSpec, is_scripted: bool) -> Traits:
+def _choose_engine(spec: ConversionSpec, is_scripted: bool) -> tuple[Traits, str]:
     if spec.engine == "Auto":
-        return CHROMIUM if is_scripted or spec.browser else WEASYPRINT
+        if is_scripted or spec.browser:
+            return CHROMIUM, "the document has scripts" if is_scripted else "spec.browser is set"
+        return WEASYPRINT, "the document has no scripts"
     engine = TRAITS[spec.engine]
     if not engine.runs_scripts and _waits(spec):
         raise ConversionError(
             Reason.INVALID_SPEC,
             f"{engine.name} runs no scripts to wait for: set engine to Chromium, or drop browser",
         )
-    return engine
+    return engine, "spec.engine names it"
 
 
 def _undrawn_frames(bundle: Bundle) -> list[Problem]:

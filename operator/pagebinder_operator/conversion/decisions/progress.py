@@ -60,7 +60,8 @@ def _record_admission(status: ConversionStatus, facts: Facts) -> None:
 def _record_outcomes(status: ConversionStatus, facts: Facts) -> None:
     assert status.run
     last = facts.outcomes[-1]
-    status.engine, status.cuts, status.notes = last.engine, last.cuts, last.notes
+    status.engine, status.engine_reason = last.engine, last.engine_reason
+    status.cuts, status.notes = last.cuts, last.notes
     status.warnings, status.warning_count = last.warnings, last.warning_count
     if ordered := facts.ordered_chunks:
         runs = [facts.rendered[chunk] for chunk in ordered if chunk in facts.rendered]

@@ -11,7 +11,17 @@ from pagebinder.contract.spec.lifecycle import Notify, Output, Resources
 from pagebinder.contract.spec.pdf import Pdf
 from pagebinder.contract.spec.source import Browser, Source
 
-FatalWarning = Literal["All", "AddressBlocked", "AssetMissing", "GlyphMissing", "LinkBroken", "ScriptError"]
+FatalWarning = Literal[
+    "All",
+    "AddressBlocked",
+    "AssetMissing",
+    "ContentClipped",
+    "ContentShrunk",
+    "GlyphMissing",
+    "LinkBroken",
+    "NotSupported",
+    "ScriptError",
+]
 
 
 class ConversionSpec(Model):
@@ -21,7 +31,7 @@ class ConversionSpec(Model):
     revision: str | None = Field(None, max_length=253)
     """Free text. Change it to convert again."""
     engine: EngineChoice = "Auto"
-    """Auto is Chromium if the document has active scripts or `browser` is set, else WeasyPrint."""
+    """Auto is WeasyPrint for a document that it draws rightly, and Chromium for any other."""
     css: str | None = None
     """A stylesheet applied after the document's own."""
     page: Page = Field(default_factory=Page)

@@ -19,6 +19,8 @@ class Page(Model):
     """Which way the page is turned."""
     margin: str | None = Field(None, pattern=rf"^{_LENGTH}( {_LENGTH}){{0,3}}$", max_length=80)
     """One to four lengths, as in CSS."""
+    overflow: Literal["Fit", "Clip"] = "Fit"
+    """Fit grows, wraps or scales down what would be cut off. Clip leaves that to the engine."""
 
 
 class MarginText(Model):

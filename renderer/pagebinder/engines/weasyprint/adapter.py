@@ -129,7 +129,7 @@ def _serve(pipe: Connection, html: str, options: Options, assets: Assets, scratc
     logger.handlers, logger.propagate = [_Listener(fetcher, warnings)], False
     try:
         source = HTML(string=html, base_url=options.base_url, url_fetcher=fetcher, media_type=options.media)
-        document, layout = internals.render(source)
+        document, layout = internals.render(source, options)
         pipe.send(layout)
         path, pages = pipe.recv()
         kept = document.copy(document.pages[pages.start : pages.stop])

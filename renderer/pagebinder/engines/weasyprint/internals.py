@@ -9,12 +9,12 @@ from weasyprint.formatting_structure import boxes
 from weasyprint.layout.preferred import table_cell_min_max_content_width
 
 from pagebinder.exchange.attributes import MARK, ROW, RUNNING, WIDEST_ROW
-from pagebinder.exchange.layout import Assignment, Heading, Layout, Page, Spot
+from pagebinder.exchange.layout import Assignment, Heading, Layout, Options, Page, Spot
 
 _POINTS_PER_PIXEL = 0.75
 
 
-def render(source: Any) -> tuple[Any, Layout]:
+def render(source: Any, options: Options) -> tuple[Any, Layout]:
     contexts = []
 
     class Observed(Document):  # type: ignore[misc]
@@ -23,10 +23,10 @@ def render(source: Any) -> tuple[Any, Layout]:
             contexts.append(super()._build_layout_context(*arguments))
             return contexts[-1]
 
-    options = {**DEFAULT_OPTIONS, "presentational_hints": True}
+    settings = {**DEFAULT_OPTIONS, "presentational_hints": True}
     released: set[Any] = set()
     while True:
-        document = Observed._render(source, None, None, None, options)
+        document = Observed._render(source, None, None, None, settings)
         context = contexts.pop()
         page_boxes = [page._page_box for page in document.pages]
         # WeasyPrint drops what overflows both a box's height and the page, as with `body { height: 100% }`.

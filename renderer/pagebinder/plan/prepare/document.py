@@ -1,7 +1,6 @@
 """Adds to a gathered document what the spec asks for, and resolves what one window alone could not."""
 
 from dataclasses import dataclass
-from datetime import date
 from functools import cached_property
 from urllib.parse import unquote, urldefrag
 
@@ -10,17 +9,17 @@ from selectolax.lexbor import LexborHTMLParser
 from pagebinder import css
 from pagebinder.contract.errors import Problem, Reason
 from pagebinder.contract.spec import ConversionSpec
-from pagebinder.css import OtherRule, Sheet, geometry, page_rules
+from pagebinder.css import OtherRule, Sheet, geometry
 from pagebinder.css.cascade import Cascade
 from pagebinder.css.conditions import Medium
 from pagebinder.css.counters import Counters
-from pagebinder.css.stylesheets import SheetReader, disable_originals
 from pagebinder.exchange.attributes import NAMES_PAGE, OUTLINE_LEVEL
 from pagebinder.network.urls import resolve
 from pagebinder.plan.prepare import margin_text
 from pagebinder.plan.prepare.anchors import Anchors
-from pagebinder.plan.prepare.contents import CONTENTS_CSS, insert_contents
+from pagebinder.plan.prepare.contents import insert_contents
 from pagebinder.plan.prepare.generated import Generator
+from pagebinder.plan.prepare.styles import Styles
 from pagebinder.source.bundle import Bundle
 
 
@@ -48,32 +47,16 @@ class Document:
         return geometry.has_uneven_sides(self.sheets, self.medium)
 
 
-def prepare(bundle: Bundle, spec: ConversionSpec, today: date) -> Document:
+def prepare(bundle: Bundle, spec: ConversionSpec, styles: Styles) -> Document:
     tree, engine = bundle.tree, bundle.engine
     base_url = urldefrag(bundle.base_url).url
-    title = spec.pdf.metadata.title or _title(tree)
-    margin_rules = margin_text.margin_rules(spec, title, today)
-
-    reader = SheetReader(bundle.assets, base_url, knows_only_media_types=not engine.has_media_features)
-    sheets = reader.read_document(tree)
-    sheets += reader.read_text((CONTENTS_CSS if spec.toc else "") + margin_rules)
-    sheets += reader.read_text(spec.css or "")
-    disable_originals(tree)
-    medium = geometry.medium_for(engine, spec)
-    sheets = geometry.impose([page_rules.normalise(sheet, medium) for sheet in sheets], spec.page)
-    page = geometry.measure(sheets, medium)
-    medium = geometry.medium_for(engine, spec, page)
-    if engine.stretches_backgrounds_across_pages and page_rules.has_page_image(sheets, medium):
-        # A page's background is fitted to the root element, which would be as tall as all the pages.
-        sheets = [*reader.read_text("html{height:100%}"), *sheets]
-    warnings = [problem for groups, problem in reader.missing if all(map(medium.applies, groups))]
-
+    sheets, medium = styles.sheets, styles.medium
     anchors = Anchors(tree)
-    warnings += _broken_links(tree, base_url, anchors)
+    warnings = styles.warnings + _broken_links(tree, base_url, anchors)
     cascade = Cascade(tree, sheets, medium)
     if spec.toc and insert_contents(tree, spec.toc, cascade, anchors):
         cascade = Cascade(tree, sheets, medium)
-    if margin_text.CHAPTER in margin_rules:
+    if margin_text.CHAPTER in styles.margin_rules:
         margin_text.mark_chapters(tree, cascade)
 
     counters = Counters(tree, cascade)
@@ -92,13 +75,18 @@ def prepare(bundle: Bundle, spec: ConversionSpec, today: date) -> Document:
     images = {asset for asset in bundle.assets.found.values() if asset.media_type.startswith("image/")}
     image_bytes = sum(bundle.assets.path(image).stat().st_size for image in images)
     return Document(
-        tree, base_url, title, sheets, medium, page, cascade, counters, counter_styles, warnings, image_bytes
+        tree,
+        base_url,
+        styles.title,
+        sheets,
+        medium,
+        styles.geometry,
+        cascade,
+        counters,
+        counter_styles,
+        warnings,
+        image_bytes,
     )
-
-
-def _title(tree: LexborHTMLParser) -> str:
-    titles = (tree.css_first(selector) for selector in ("title:not(svg *)", "h1"))
-    return next(filter(None, (" ".join(node.text().split()) for node in titles if node is not None)), "")
 
 
 def _broken_links(tree: LexborHTMLParser, base_url: str, anchors: Anchors) -> list[Problem]:
