@@ -36,3 +36,7 @@ test-cluster: setup
 
 bench: setup
 	.venv/bin/python -m benchmarks.speed $(ROWS)
+
+.PHONY: sweep
+sweep: setup
+	.venv/bin/python -m benchmarks.sweep $(if $(SEED),--seed $(SEED)) $(if $(filter 1,$(CUTS)),--cuts) $(OPTIONS)
