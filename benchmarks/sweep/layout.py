@@ -1,8 +1,10 @@
 """Reads Chromium's DOM snapshot into nodes, and decides whether a reader can see a rectangle in one."""
 
-import re
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, NamedTuple
+
+from tinycss2.color4 import parse_color
 
 STYLES = (
     "display",
@@ -21,7 +23,8 @@ STYLES = (
     "background-color",
     "background-image",
 )
-_TRANSPARENT = re.compile(r"rgba\(.*, 0\)")
+# Of 255. Twice the contrast that is asked of a printed word, as a thin stroke fills half a pixel.
+_FAINT = 90
 _CLIPPING = ("hidden", "clip")
 # In pixels: rounding, a box that is only there for screen readers, and the room that an ellipsis takes.
 _SLACK, _TINY, _ELLIPSIS = 1.5, 3, 30
@@ -123,7 +126,7 @@ def _is_reachable(node: Node, box: Rectangle | None) -> bool:
 
 def _hides_content(style: dict[str, str]) -> bool:
     is_masked = style["clip"] != "auto" or style["clip-path"] != "none"
-    return is_masked or style["opacity"] == "0" or style["content-visibility"] == "hidden"
+    return is_masked or style["content-visibility"] == "hidden"
 
 
 def _contains(style: dict[str, str], position: str) -> bool:
@@ -168,17 +171,33 @@ def _is_in_window(window: Rectangle, roots: list[dict[str, str]], box: Rectangle
 
 
 def _blends_in(node: Node) -> bool:
-    """Tells whether text is transparent, or has the colour of what lies behind it."""
-    colour = node.style["color"]
+    """Tells whether text is transparent, or too close to the colour behind it to be looked for."""
+    *ink, strength = _colour(node.style["color"])
+    papers = []
     behind: Node | None = node
     while behind:
         if behind.style and behind.name not in ("#text", "#document"):
+            strength *= float(behind.style["opacity"])
+            *paper, alpha = _colour(behind.style["background-color"])
             if behind.style["background-image"] != "none":
-                return bool(_TRANSPARENT.fullmatch(colour))
-            if not _TRANSPARENT.fullmatch(background := behind.style["background-color"]):
-                return colour == background or bool(_TRANSPARENT.fullmatch(colour))
+                # A picture is taken to suit its text.
+                papers.append([0 if level > 127 else 255 for level in ink])
+            elif alpha > 0.5:
+                papers.append(paper)
         behind = behind.parent
-    return colour == "rgb(255, 255, 255)" or bool(_TRANSPARENT.fullmatch(colour))
+    paper = papers[0] if papers else [255, 255, 255]
+    return strength * max(abs(one - other) for one, other in zip(ink, paper, strict=True)) < _FAINT
+
+
+@cache
+def _colour(value: str) -> tuple[float, ...]:
+    """Gives red, green and blue out of 255, and alpha out of 1."""
+    colour = parse_color(value)
+    if colour.space == "srgb":
+        return *(255 * (level or 0) for level in colour.coordinates), colour.alpha
+    # The other spaces that Chromium reports, such as oklch, start with the lightness.
+    lightness = (colour.coordinates[0] or 0) / (100 if colour.space in ("lab", "lch") else 1)
+    return *[255 * lightness] * 3, colour.alpha
 
 
 def _read_document(raw: dict[str, Any], strings: list[str]) -> Document:

@@ -15,7 +15,11 @@ from tests.support.pdf import Pdf
 _DPI = 72  # so that a pixel is a point
 _BOX = re.compile(r'<word xMin="(.*?)" yMin="(.*?)" xMax="(.*?)" yMax="(.*?)">(.*?)</word>', re.DOTALL)
 # Of 255, between neighbouring pixels. Small pale text has little more.
-_MIN_CONTRAST = 10
+_MIN_EDGE = 10
+# Of 255, within a word. Strokes below the small height fill too little of a pixel to reach it.
+_MIN_CONTRAST, _SMALL_HEIGHT = 45, 7
+# In points. Digits that WeasyPrint draws with an emoji font also measure less.
+_MIN_HEIGHT = 1.5
 # A word is checked in slices about this many times as wide as high, so that half of one does not pass.
 _SLICE = 1.2
 
@@ -28,14 +32,25 @@ def printed_words(path: Path) -> list[str]:
     for page, image in zip(pages.split("<page ")[1:], Pdf(path).images(_DPI), strict=True):
         edges = _edges(image)
         for *box, text in _BOX.findall(page):
-            words.extend(_inked_words(normalise(html.unescape(text)), [float(n) for n in box], edges))
+            if _is_legible(corners := [float(n) for n in box], image):
+                words.extend(_inked_words(normalise(html.unescape(text)), corners, edges))
     return words
+
+
+def _is_legible(box: list[float], image: Image.Image) -> bool:
+    left, top, right, bottom = box
+    height = bottom - top
+    if height < _SMALL_HEIGHT:
+        return height >= _MIN_HEIGHT
+    # Black on dark grey has edges, but cannot be read.
+    area = image.crop((math.floor(left), round(top), math.floor(max(left, right)) + 1, round(bottom)))
+    return max(lightest - darkest for darkest, lightest in area.getextrema()) >= _MIN_CONTRAST
 
 
 def _edges(image: Image.Image) -> Image.Image:
     """Marks changes from left to right. Letters have them; a flat colour or a rule has none."""
     changes = ImageChops.difference(image, ImageChops.offset(image, 1, 0))
-    return changes.point([255 * (level >= _MIN_CONTRAST) for level in range(256)] * 3)
+    return changes.point([255 * (level >= _MIN_EDGE) for level in range(256)] * 3)
 
 
 def _inked_words(text: str, box: list[float], edges: Image.Image) -> Iterator[str]:

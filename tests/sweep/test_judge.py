@@ -60,7 +60,8 @@ def test_words_that_the_browser_shows(tmp_path):
         ("p { width: 20px; overflow: hidden }", ["grandtotal"], []),
         ("p { height: 1px; overflow: hidden }", ["grandtotal"], []),
         ("p::after { content: ''; position: absolute; inset: 0; background: navy }", ["grandtotal"], []),
-        ("p { color: black; background: black }", ["grandtotal"], []),
+        ("p { color: black; background: #212529 }", ["grandtotal"], []),
+        ("p { font-size: 1pt }", ["grandtotal"], []),
         ("p::after { content: ' probe' }", [], ["probe"]),
     ],
 )
