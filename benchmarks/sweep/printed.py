@@ -43,7 +43,8 @@ def _is_legible(box: list[float], image: Image.Image) -> bool:
     if height < _SMALL_HEIGHT:
         return height >= _MIN_HEIGHT
     # Black on dark grey has edges, but cannot be read.
-    area = image.crop((math.floor(left), round(top), math.floor(max(left, right)) + 1, round(bottom)))
+    first = math.ceil(left)
+    area = image.crop((first, math.ceil(top) + 1, max(math.floor(right), first + 2), math.floor(bottom) - 1))
     return max(lightest - darkest for darkest, lightest in area.getextrema()) >= _MIN_CONTRAST
 
 
