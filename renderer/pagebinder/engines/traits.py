@@ -74,6 +74,8 @@ class Traits:
     gives_empty_inline_a_line: bool
     # Whether `<p><a id=x></a> Text` keeps its space depends on the white space before the `<p>`.
     carries_white_space_across_blocks: bool
+    # Whether a box with `overflow: auto` may run over several pages.
+    breaks_scrolling_boxes: bool
     # Whether `top` counts from the containing block's first page, and `bottom` from its last.
     positions_across_pages: bool
     # Whether a background image runs on across an element's pages.

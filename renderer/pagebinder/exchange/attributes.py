@@ -34,6 +34,9 @@ ROW = "data-pb-row"
 # On the rows that are taken to set a table's column widths.
 WIDEST_ROW = "data-pb-widest"
 
+# Written and read by Chromium's scripts: what fitting could not save, as JSON.
+LOSS = "data-pb-loss"
+
 # Written into a window, for the window's own stylesheet.
 # On an ancestor that is opened again after a cut.
 REOPENED = "data-pb-open"

@@ -5,6 +5,19 @@ from msgspec import Struct
 from pagebinder.contract.engine_name import EngineName
 
 
+class Fit(Struct, frozen=True):
+    """What fitting a window must know of the whole document."""
+
+    # False for `page.overflow: Clip`, which only reports what is lost.
+    mends: bool
+    # The width and height of the page area, for "" and each page name with another.
+    areas: dict[str, tuple[float, float]]
+    # That of the first page, if it has its own.
+    first_area: tuple[float, float] | None
+    # Whether text runs on from page to page somewhere, even if not in this window.
+    fills_pages: bool
+
+
 class Options(Struct, frozen=True):
     engine: EngineName
     base_url: str
@@ -15,6 +28,8 @@ class Options(Struct, frozen=True):
     locale: str | None = None
     restore_script: str | None = None
     tagged: bool = False
+    # None for pages of our own making, such as the margin layer.
+    fit: Fit | None = None
 
 
 class Heading(Struct, array_like=True):
@@ -33,6 +48,15 @@ class Assignment(Struct, array_like=True):
     opens_page: bool
 
 
+class Loss(Struct, array_like=True):
+    """Something that did not fit. The merge makes a warning of it, once it knows the page's number."""
+
+    reason: str
+    element: str
+    # Continues a sentence that starts with the element and its page.
+    cause: str
+
+
 class Page(Struct):
     """Positions are in PDF points from the bottom left."""
 
@@ -46,6 +70,7 @@ class Page(Struct):
     strings: list[Assignment] = []
     # The `RUNNING` attribute of the running elements that it holds.
     running: list[str] = []
+    losses: list[Loss] = []
 
 
 class Spot(Struct, array_like=True):

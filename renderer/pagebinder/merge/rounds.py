@@ -17,7 +17,7 @@ from pagebinder.merge.bind import bind
 from pagebinder.merge.chain import ChainBuilder, Placed, unsettled
 from pagebinder.merge.margin_drawing import MarginDrawer
 from pagebinder.merge.numbering import Destination, Numbering
-from pagebinder.merge.warnings import listed
+from pagebinder.merge.warnings import listed, losses_on
 from pagebinder.plan.build import kept_whole
 from pagebinder.render.stage import render
 from pagebinder.workers.pool import Workers
@@ -134,6 +134,7 @@ class Round:
     def _finish(self, chain: list[Placed], numbering: Numbering, places: dict[str, Destination]) -> Outcome:
         plan = self._plan
         warnings = plan.warnings + [warning for placed in chain for warning in placed.window.warnings]
+        warnings += losses_on([numbered.page for numbered in numbering.pages])
         self._check(warnings)
         result, more = bind(
             plan,

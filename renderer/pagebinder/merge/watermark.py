@@ -30,7 +30,7 @@ def draw(text: str, language: str, options: Options, assets: Path, path: Path) -
         f'<!doctype html><html lang="{language}"><style>{_CSS}</style>'
         f'<div><span dir="auto">{escape(text)}</span><span id="end" style="width:1px"></span></div>'
     )
-    plain = replace(options, restore_script=None, tagged=False)
+    plain = replace(options, restore_script=None, tagged=False, fit=None)
     draft = open_engine(options.engine).lay_out(html, plain, Assets.load(assets))
     draft.save(path, range(1))
     return draft.layout.pages[0].anchors["end"][0], draft.finish()

@@ -7,14 +7,16 @@ from pagebinder import css
 from pagebinder.contract.spec import ConversionSpec
 from pagebinder.css import page_rules
 from pagebinder.engines.traits import Traits
-from pagebinder.exchange.layout import Options
+from pagebinder.exchange.layout import Fit, Options
 from pagebinder.exchange.plan import Plan
 from pagebinder.exchange.task import WindowSize
 from pagebinder.plan import build
 from pagebinder.plan.boundaries import choose_boundaries, chunk_limit
 from pagebinder.plan.environment import fingerprint, stamp_images
+from pagebinder.plan.prepare import fitting
 from pagebinder.plan.prepare.document import Document, prepare
 from pagebinder.plan.prepare.finishing import plan_finishing
+from pagebinder.plan.prepare.paper_sheets import with_paper_sheets
 from pagebinder.plan.prepare.styles import read_styles
 from pagebinder.plan.survey import Survey
 from pagebinder.source.bundle import Bundle
@@ -31,7 +33,14 @@ class Planned(NamedTuple):
 
 
 def make_plan(bundle: Bundle, spec: ConversionSpec, today: date) -> Planned:
-    document = prepare(bundle, spec, read_styles(bundle, spec, today))
+    styles = read_styles(bundle, spec, today)
+    fits = spec.page.overflow == "Fit"
+    if fits:
+        fitting.unfold_markup(bundle.tree, styles)
+        styles = with_paper_sheets(bundle.tree, styles, spec)
+    document = prepare(bundle, spec, styles)
+    if fits:
+        fitting.settle_before_cutting(document)
     finishing = plan_finishing(document, spec.pdf, bundle.attachments)
     rules = css.join(page_rules.applying(document.sheets, document.medium))
     chunking = spec.chunking
@@ -52,8 +61,9 @@ def make_plan(bundle: Bundle, spec: ConversionSpec, today: date) -> Planned:
         else build.cut_flow(document, survey, chunking, window_size.pages)
     )
     limit = chunk_limit(built.flow.running_weights()[-1], window_size.pages)
+    fit = fitting.fit_options(document, survey, mends=fits, is_whole=is_whole)
     plan = Plan(
-        options=_options(document, bundle, spec),
+        options=_options(document, bundle, spec, fit),
         engine_reason=bundle.engine_reason,
         window_size=window_size,
         environment=environment,
@@ -88,7 +98,7 @@ def _longest_whole(engine: Traits, survey: Survey) -> float:
     return engine.windows.longest_whole_unbroken
 
 
-def _options(document: Document, bundle: Bundle, spec: ConversionSpec) -> Options:
+def _options(document: Document, bundle: Bundle, spec: ConversionSpec, fit: Fit) -> Options:
     page = document.geometry
     return Options(
         bundle.engine.name,
@@ -99,4 +109,5 @@ def _options(document: Document, bundle: Bundle, spec: ConversionSpec) -> Option
         spec.browser.locale if spec.browser else None,
         bundle.restore_script,
         spec.pdf.is_tagged,
+        fit,
     )

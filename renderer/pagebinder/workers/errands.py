@@ -13,7 +13,7 @@ from pagebinder.exchange.layout import Options
 def draw_margins(
     html: str, count: int, options: Options, assets: Path, path: Path
 ) -> tuple[int, list[Problem]]:
-    plain = replace(options, restore_script=None, tagged=False)
+    plain = replace(options, restore_script=None, tagged=False, fit=None)
     draft = open_engine(options.engine).lay_out(html, plain, Assets.load(assets))
     if len(draft.layout.pages) != count + 1:
         draft.finish()

@@ -19,6 +19,7 @@ from pagebinder.contract.errors import ConversionError, Problem, Reason
 from pagebinder.contract.settings import Settings
 from pagebinder.engines.chromium import positions, tags
 from pagebinder.engines.chromium.browser import find_browser, launch_options
+from pagebinder.engines.chromium.fitting import fit_window
 from pagebinder.engines.interface import glyph_missing, unreadable_image
 from pagebinder.engines.processes import killed
 from pagebinder.exchange.assets import Asset, Assets
@@ -33,6 +34,8 @@ _LEAN_FLAGS = (
     "--disable-software-rasterizer",
     "--enable-features=NetworkServiceInProcess2",
 )
+# Fitting measures inside frames. No script of the document's runs, and every answer is a stored asset.
+_FRAMES_FLAG = "--disable-web-security"
 _PIXELS_PER_INCH = 96
 _READ_BYTES = 8 << 20
 # Every system has a font for Latin letters and punctuation.
@@ -111,7 +114,9 @@ class Chromium:
             raise ConversionError(Reason.RENDER_FAILED, message, transient=True) from None
 
     def _launch(self) -> None:
-        self._browser = self._playwright.chromium.launch(**launch_options(_NO_PROXY, *_LEAN_FLAGS))
+        self._browser = self._playwright.chromium.launch(
+            **launch_options(_NO_PROXY, *_LEAN_FLAGS, _FRAMES_FLAG)
+        )
         self._tab = _Tab(self._browser, None)
         self._has_printed = False
         self._windows_left = Settings.from_environment().limits.windows_per_browser.value
@@ -127,7 +132,6 @@ class _Tab:
         context.route("**/*", self._answer)
         self._page = context.new_page()
         self._session = context.new_cdp_session(self._page)
-        self._scale = 0.0
         self._strut_extra = 0
         self._refused: set[str] = set()
 
@@ -158,17 +162,14 @@ class _Tab:
         self._warnings: list[Problem] = []
         # This session's settings replace Playwright's own.
         self._session.send("Emulation.setEmulatedMedia", {"media": self.options.media})
-        if scale != self._scale:
-            # As wide as the printed page, so that tables are measured as they will be printed.
-            (width, height), (top, right, bottom, left) = self.options.paper, self.options.margins
-            area = (max(width - left - right, 50), max(height - top - bottom, 50))
-            # A little taller, so that before_printing.js can tell the two apart.
-            size = ViewportSize(width=round(area[0] / scale), height=round(area[1] / scale) + 3)
-            self._page.set_viewport_size(size)
-            self._scale = scale
+        # Fitting comes before any scale, so that every window fits alike.
+        self._size_viewport(1 if self.options.fit else scale)
         self._page.goto(self.options.base_url)
         if self.options.restore_script:
             self._page.evaluate(self.options.restore_script)
+        if self.options.fit:
+            fit_window(self._page, html, self.options.fit)
+            self._size_viewport(scale)
         arguments = {
             "scale": scale,
             "probe": positions.PROBE,
@@ -178,6 +179,15 @@ class _Tab:
             "skipsContent": "content-visibility" in html,
         }
         return json.loads(self._page.evaluate(_SCRIPT, arguments))
+
+    def _size_viewport(self, scale: float) -> None:
+        """Makes the screen as wide as the printed page, so that it is laid out as it will be printed."""
+        (width, height), (top, right, bottom, left) = self.options.paper, self.options.margins
+        area = (max(width - left - right, 50), max(height - top - bottom, 50))
+        # A little taller, so that before_printing.js can tell the two apart.
+        size = ViewportSize(width=round(area[0] / scale), height=round(area[1] / scale) + 3)
+        if size != self._page.viewport_size:
+            self._page.set_viewport_size(size)
 
     def _print(self) -> bytes:
         """Prints the page, and reads the PDF as a stream: `page.pdf()` has a size limit."""

@@ -103,6 +103,8 @@ async ({ scale, probe, probeSize, strutExtra, isMeasuring, skipsContent }) => {
     name: nameOf(element),
   }));
 
+  const losses = all("[data-pb-loss]").map((element) => ({ loss: JSON.parse(element.dataset.pbLoss), name: nameOf(element) }));
+
   const pageName = (element) => {
     for (let at = element; at; at = at.parentElement) {
       const { page } = getComputedStyle(at);
@@ -163,7 +165,7 @@ async ({ scale, probe, probeSize, strutExtra, isMeasuring, skipsContent }) => {
   unseen.replaceSync(`@media (height: ${innerHeight}px) { :root { content-visibility: hidden !important } }`);
   document.adoptedStyleSheets.push(unseen);
   return JSON.stringify({
-    anchors, flow, headings, strings, pageNames, wider, startsLeft,
+    anchors, flow, headings, strings, losses, pageNames, wider, startsLeft,
     broken: broken.map((image) => image.currentSrc),
   });
 };

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import unquote
 
-from pagebinder.exchange.layout import Assignment, Heading, Layout, Page, Spot
+from pagebinder.exchange.layout import Assignment, Heading, Layout, Loss, Page, Spot
 from pagebinder.pdf.quick_reader import QuickReader
 
 PROBE = "http://probe.pagebinder.invalid/"
@@ -53,6 +53,8 @@ def read(pdf: bytes, found: Any, letters: Callable[[], str] | None) -> tuple[Lay
         pages[spot.page].strings += [
             Assignment(name, value, opens_page) for name, value in setter["settings"]
         ]
+    for entry, spot in located(found["losses"]):
+        pages[spot.page].losses.append(Loss(*entry["loss"]))
     renamed = {spot.page: change["page"] for change, spot in located(found["pageNames"])}
     for number, page in enumerate(pages):
         page.name = renamed.get(number, pages[number - 1].name if number else "")

@@ -44,6 +44,7 @@ CHROMIUM = Traits(
     breaks_before_unnamed_page=True,
     gives_empty_inline_a_line=False,
     carries_white_space_across_blocks=False,
+    breaks_scrolling_boxes=True,
     positions_across_pages=True,
     stretches_backgrounds_across_pages=True,
     keeps_first_page_width=True,

@@ -44,6 +44,7 @@ WEASYPRINT = Traits(
     breaks_before_unnamed_page=False,
     gives_empty_inline_a_line=True,
     carries_white_space_across_blocks=True,
+    breaks_scrolling_boxes=False,
     positions_across_pages=False,
     stretches_backgrounds_across_pages=False,
     keeps_first_page_width=False,

@@ -1,0 +1,31 @@
+"""Fits a window that Chromium has loaded, before it is printed."""
+
+from importlib.resources import files
+
+import msgspec
+from playwright.sync_api import Page
+
+from pagebinder.engines.fitting.fitter import Fitter
+from pagebinder.engines.fitting.measures import LONG_WORD, Measures
+from pagebinder.exchange.layout import Fit
+
+_MEASURING, _CHANGING = (
+    files(__package__).joinpath(name).read_text(encoding="utf-8") for name in ("measuring.js", "changing.js")
+)
+
+
+def fit_window(page: Page, html: str, fit: Fit) -> None:
+    """Measures and mends until everything fits, and flags the elements that still do not."""
+    fitter = Fitter(fit)
+    arguments = {
+        "areas": {name: area for name, area in fit.areas.items() if not name or name in html},
+        "firstArea": fit.first_area,
+        "longWord": LONG_WORD,
+        "hasShadows": "shadowrootmode" in html or "<iframe" in html,
+        "skipsContent": "content-visibility" in html,
+        "mayHaveBars": "fixed" in html,
+    }
+    while changes := fitter.changes(msgspec.json.decode(page.evaluate(_MEASURING, arguments), type=Measures)):
+        page.evaluate(_CHANGING, msgspec.to_builtins({"changes": changes, "losses": []}))
+    if fitter.losses:
+        page.evaluate(_CHANGING, msgspec.to_builtins({"changes": [], "losses": fitter.losses}))
