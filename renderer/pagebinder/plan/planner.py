@@ -10,10 +10,9 @@ from pagebinder.engines.traits import Traits
 from pagebinder.exchange.layout import Fit, Options
 from pagebinder.exchange.plan import Plan
 from pagebinder.exchange.task import WindowSize
-from pagebinder.plan import build
+from pagebinder.plan import build, fitting
 from pagebinder.plan.boundaries import choose_boundaries, chunk_limit
 from pagebinder.plan.environment import fingerprint, stamp_images
-from pagebinder.plan.prepare import fitting
 from pagebinder.plan.prepare.document import Document, prepare
 from pagebinder.plan.prepare.finishing import plan_finishing
 from pagebinder.plan.prepare.paper_sheets import with_paper_sheets
