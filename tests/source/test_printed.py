@@ -191,8 +191,9 @@ def test_a_frames_scripts_run_though_the_page_has_none(site, tmp_path):
     file = site(
         {"a.html": "<iframe src=b.html></iframe>", "b.html": "<body><script>document.write('ran')</script>"}
     )
-    assert convert(file, tmp_path, "--engine", "chromium").text == "ran"
-    assert "the frame b.html is left out by WeasyPrint" in convert(file, tmp_path).warnings[0][1]
+    assert convert(file, tmp_path).text == "ran"
+    message = "the document has frames (b.html), which WeasyPrint cannot draw: set engine to Chromium"
+    assert convert(file, tmp_path, "--engine", "weasyprint").warnings == [("NotSupported", message)]
 
 
 def test_fail_on_turns_a_failed_data_call_into_a_failure(serve, tmp_path):

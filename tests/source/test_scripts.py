@@ -27,11 +27,11 @@ SAY = "<script>const say = (words) => document.body.append(` ${words} `)</script
     ],
 )
 def test_auto_ignores_scripts_that_would_not_run(gathered, inert):
-    assert gathered(f"<p>Hello</p>{inert}").engine == "WeasyPrint"
+    assert gathered(f"<p>Hello</p>{inert}").engine.name == "WeasyPrint"
 
 
 def test_auto_takes_chromium_when_browser_is_set(gathered):
-    assert gathered("<p>Hello", browser={"media": "Screen"}).engine == "Chromium"
+    assert gathered("<p>Hello", browser={"media": "Screen"}).engine.name == "Chromium"
 
 
 def test_weasyprint_runs_nothing_and_cannot_wait(gathered, refused):
@@ -66,7 +66,7 @@ def test_a_page_behind_a_token_runs_once_and_keeps_the_token_to_its_origin(gathe
     bundle = gathered(server, reaching(server, other), browser=browser, page=geometry, **WITH_TOKEN)
 
     assert text(bundle) == "library session=abc 500 2 true cs-CZ 9 42"
-    assert (bundle.engine, bundle.warnings, bundle.whole_because) == ("Chromium", [], None)
+    assert (bundle.engine.name, bundle.warnings, bundle.whole_because) == ("Chromium", [], None)
     assert sorted(request.path for request in server.requests) == [
         "/",
         "/away.png",

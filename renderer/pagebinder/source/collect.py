@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from urllib.request import urlopen
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 from tinycss2.bytes import decode_stylesheet_bytes
 from w3lib.encoding import http_content_type_encoding
 from webencodings import lookup
@@ -14,7 +14,7 @@ from pagebinder.contract.errors import Problem
 from pagebinder.engines.traits import Traits
 from pagebinder.exchange.assets import Assets
 from pagebinder.network import urls
-from pagebinder.source import addresses, markup, media
+from pagebinder.source import addresses, font_formats, markup, media
 from pagebinder.source.addresses import Kind, Reference
 from pagebinder.source.decode import decode
 from pagebinder.source.download import Budget, Download, LoadError, store
@@ -27,16 +27,25 @@ _CONCURRENT_LOADS = 8
 
 
 class Collector:
-    def __init__(self, loader: Loader, assets: Assets, engine: Traits, encoding: str) -> None:
+    """`collect` loads what any engine needs, which is enough to choose one. `finish` does the rest."""
+
+    def __init__(self, loader: Loader, assets: Assets, encoding: str) -> None:
         self._loader = loader
         self._assets = assets
-        self._engine = engine
         self._encoding = encoding
         self._seen: set[str] = set()
         self._pending: list[tuple[str, Kind, str]] = []
         self._only: Kind | None = None
         self._drawings: list[str] = []
+        # What waits for an engine that draws frames: files by their keys, and each `srcdoc` with its base.
+        self.framed: dict[str, tuple[str, Download]] = {}
+        self._inline_frames: list[tuple[LexborNode, str]] = []
+        # The CSS that has `@font-face`, each with its base.
+        self._font_sheets: list[tuple[str, str]] = []
+        self._other_schemes: list[str] = []
         self.found_scripted_frame = False
+        # The keys of the font files that failed, and that another format makes up for.
+        self.spare_fonts: set[str] = set()
         # For what no engine will ask for, so that none would report it.
         self.warnings: list[Problem] = []
 
@@ -44,6 +53,36 @@ class Collector:
         self._only = only
         self._queue_tree(tree, base)
         self._queue(addresses.in_css(css or ""), base)
+        self._note_fonts(css or "", base)
+        self._inline_frames = [(frame, base) for frame in _inline_frames(tree)]
+        self._load_pending()
+
+    def finish(self, engine: Traits) -> None:
+        if engine.draws_frames:
+            self._load_frames()
+        for url, _ in self.framed.values():
+            self._fail(url, LoadError(f"is not an image, and {engine.name} draws nothing else in an object"))
+        for css, base in self._font_sheets if self._assets.failed else ():
+            self.spare_fonts.update(font_formats.fill_in(css, base, self._assets))
+        if not engine.loads_images_in_svg_files:
+            for url in self._drawings:
+                embed_images(self._assets, url)
+        if not engine.asks_for_any_scheme:
+            self.warnings = [self._assets.failed[k] for k in self._other_schemes if k not in self.spare_fonts]
+
+    def _load_frames(self) -> None:
+        for frame, base in self._inline_frames:
+            frame.attrs["srcdoc"] = self._frame(frame.attrs.sget("srcdoc"), base)
+        while self.framed or self._pending:
+            waiting, self.framed = self.framed, {}
+            for url, download in waiting.values():
+                try:
+                    self._keep_frame(url, download)
+                except LoadError as error:
+                    self._fail(url, error)
+            self._load_pending()
+
+    def _load_pending(self) -> None:
         pool = ThreadPoolExecutor(_CONCURRENT_LOADS)
         try:
             while self._pending:
@@ -58,19 +97,16 @@ class Collector:
             pool.shutdown(wait=False, cancel_futures=True)
             raise
         pool.shutdown()
-        if not self._engine.loads_images_in_svg_files:
-            for url in self._drawings:
-                embed_images(self._assets, url)
 
     def _queue_tree(self, tree: LexborHTMLParser, base: str) -> None:
         self._queue(addresses.in_tree(tree), base)
         for scope in markup.scopes(tree):
-            for frame in scope.css("iframe[srcdoc]") if self._draws_frames else ():
-                frame.attrs["srcdoc"] = self._frame(frame.attrs.sget("srcdoc"), base)
+            for style in scope.css("style"):
+                self._note_fonts(style.text(), base)
 
-    @property
-    def _draws_frames(self) -> bool:
-        return self._engine.draws_frames and self._only is None
+    def _note_fonts(self, css: str, base: str) -> None:
+        if "@font-face" in css.lower():
+            self._font_sheets.append((css, base))
 
     def _queue(self, found: Iterable[Reference], base: str) -> None:
         count = Budget(self._loader.settings.limits.asset_files, "the number of the document's assets")
@@ -100,10 +136,9 @@ class Collector:
             raise LoadError("is not a valid data: URL") from None
 
     def _fail(self, url: str, error: LoadError) -> None:
-        problem = error.problem(urls.shown(url))
-        self._assets.fail(url, problem)
-        if not self._engine.asks_for_any_scheme and not urls.is_http(url):
-            self.warnings.append(problem)
+        self._assets.fail(url, error.problem(urls.shown(url)))
+        if not urls.is_http(url):
+            self._other_schemes.append(urls.key(url))
 
     def _keep(self, url: str, kind: Kind, download: Download) -> None:
         if kind is Kind.STYLESHEET:
@@ -111,7 +146,7 @@ class Collector:
             return
         media_type = media.sniff(download)
         if kind is Kind.FRAME and media_type in (None, media.HTML):
-            self._keep_frame(url, download)
+            self.framed[urls.key(url)] = (url, download)
             return
         if media_type == media.HTML:
             raise LoadError("is a web page, not an image or a font")
@@ -144,11 +179,9 @@ class Collector:
             css = css.partition(";")[2]
         self._assets.add(url, css.encode(), "text/css", download.url)
         self._queue(addresses.in_css(css), download.url)
+        self._note_fonts(css, download.url)
 
     def _keep_frame(self, url: str, download: Download) -> None:
-        if not self._engine.draws_frames:
-            name = self._engine.name
-            raise LoadError(f"is not an image, and {name} draws nothing else in a frame or an object")
         if download.media_type == "text/plain":
             self._assets.add(url, self._text(download).encode("utf-8-sig"), "text/plain", download.url)
         elif media.sniff(download) == media.HTML or "html" in download.media_type:
@@ -160,9 +193,15 @@ class Collector:
     def _frame(self, html: str, url: str, needs_base: bool = False) -> str:
         tree = markup.parse(html, self._loader.settings.limits.nesting, "a frame")
         self.found_scripted_frame |= has_active_scripts(tree)
-        make_static(tree, self._engine, self._loader.files)
+        make_static(tree, self._loader.files)
         base = addresses.base_url(tree, url)
         if needs_base:
             markup.set_base(tree, base)
         self._queue_tree(tree, base)
+        for frame in _inline_frames(tree):
+            frame.attrs["srcdoc"] = self._frame(frame.attrs.sget("srcdoc"), base)
         return markup.serialise(tree)
+
+
+def _inline_frames(tree: LexborHTMLParser) -> list[LexborNode]:
+    return [frame for scope in markup.scopes(tree) for frame in scope.css("iframe[srcdoc]")]

@@ -6,14 +6,13 @@ from tempfile import TemporaryDirectory
 
 from selectolax.lexbor import LexborHTMLParser
 
-from pagebinder.contract.errors import ConversionError, Problem, Reason
+from pagebinder.contract.errors import ConversionError, Reason
 from pagebinder.contract.settings import Settings
 from pagebinder.contract.spec import ConversionSpec
 from pagebinder.contract.steps import DIAGNOSTICS_FOLDER, Request
 from pagebinder.engines.chromium.traits import CHROMIUM
 from pagebinder.engines.registry import TRAITS
 from pagebinder.engines.traits import Traits
-from pagebinder.engines.weasyprint.traits import WEASYPRINT
 from pagebinder.exchange.assets import ASSETS_FOLDER, Assets
 from pagebinder.network import urls
 from pagebinder.source import addresses, markup
@@ -21,11 +20,13 @@ from pagebinder.source.attachments import load_attachments
 from pagebinder.source.bundle import Bundle
 from pagebinder.source.collect import Collector
 from pagebinder.source.credentials import Credentials
+from pagebinder.source.engine_choice.choice import choose, losses
+from pagebinder.source.engine_choice.printed import Printed
 from pagebinder.source.expectations import check_page
 from pagebinder.source.lasting import lasting_base
 from pagebinder.source.loader import Loader
 from pagebinder.source.original import Original, check_addresses, read_original, read_url, without_login
-from pagebinder.source.static import has_active_scripts, make_static
+from pagebinder.source.static import choose_sources, has_active_scripts, make_static
 from pagebinder.source.svg import embed_symbols
 
 
@@ -44,7 +45,9 @@ def _gather(request: Request, loader: Loader, out: Path) -> Bundle:
     spec = request.spec
     original, tree = _read(request, loader)
     is_scripted = has_active_scripts(tree)
-    engine, reason = _choose_engine(spec, is_scripted)
+    settled = _settled_engine(spec, is_scripted)
+    # Until it is chosen, nothing asks for the engine.
+    engine, reason = settled or (CHROMIUM, "")
     assets = Assets(out / ASSETS_FOLDER)
     bundle = Bundle(
         tree, original.url, _base_url(tree, original.url, spec), assets, engine, reason, original.warnings
@@ -52,9 +55,10 @@ def _gather(request: Request, loader: Loader, out: Path) -> Bundle:
     del tree
     if engine.runs_scripts and (is_scripted or _waits(spec)):
         # The window that scripts see is the page's, which the stylesheets may set.
-        stylesheets = Collector(loader, assets, engine, original.encoding)
+        stylesheets = Collector(loader, assets, original.encoding)
         stylesheets.collect(bundle.tree, bundle.base_url, spec.css, only=addresses.Kind.STYLESHEET)
         _freeze(bundle, original, spec, loader, out)
+        bundle.warnings += losses(Printed(bundle, spec), engine)
     else:
         check_page(
             bundle.tree,
@@ -64,16 +68,20 @@ def _gather(request: Request, loader: Loader, out: Path) -> Bundle:
             url=original.url,
         )
         collector = _collect(bundle, original, spec, loader)
+        page = Printed(bundle, spec, collector.framed)
+        if settled:
+            bundle.warnings += losses(page, engine)
+        else:
+            bundle.engine, bundle.engine_reason, unsupported = choose(page)
+            bundle.warnings += unsupported
+        del page
+        _fit_to_engine(bundle, collector)
         if collector.found_scripted_frame:
             _freeze(bundle, original, spec, loader, out)
         else:
             bundle.warnings += collector.warnings
-    if not engine.shares_svg_definitions:
+    if not bundle.engine.shares_svg_definitions:
         bundle.warnings += embed_symbols(bundle.tree, bundle.base_url, assets)
-    if not engine.draws_frames:
-        bundle.warnings += _undrawn_frames(bundle)
-    if not engine.draws_shadow_trees:
-        bundle.warnings += _undrawn_shadow_trees(bundle)
     bundle.attachments = load_attachments(spec.pdf.attachments, bundle.base_url, loader, assets.folder)
     if spec.source.url or spec.source.s3:
         bundle.base_url = lasting_base(bundle)
@@ -82,25 +90,38 @@ def _gather(request: Request, loader: Loader, out: Path) -> Bundle:
 
 
 def _collect(bundle: Bundle, original: Original, spec: ConversionSpec, loader: Loader) -> Collector:
-    make_static(bundle.tree, bundle.engine, loader.files)
-    collector = Collector(loader, bundle.assets, bundle.engine, original.encoding)
+    make_static(bundle.tree, loader.files)
+    collector = Collector(loader, bundle.assets, original.encoding)
     collector.collect(bundle.tree, bundle.base_url, spec.css)
+    return collector
+
+
+def _fit_to_engine(bundle: Bundle, collector: Collector) -> None:
+    collector.finish(bundle.engine)
+    if not bundle.engine.reads_srcset:
+        choose_sources(bundle.tree)
     if not bundle.engine.asks_for_any_scheme:
         # Already reported as refused, and would be again as a broken image.
         for image in bundle.tree.css('img[src^="file:" i]'):
             del image.attrs["src"]
-    return collector
+    if not bundle.engine.draws_frames:
+        # Already reported as not supported, and would be again as a missing image.
+        for node in bundle.tree.css("object[data], embed[src]") if collector.framed else ():
+            name, _ = addresses.address_attribute(node)
+            if urls.key(urls.resolve(bundle.base_url, node.attrs.sget(name))) in collector.framed:
+                del node.attrs[name]
 
 
 def _freeze(bundle: Bundle, original: Original, spec: ConversionSpec, loader: Loader, out: Path) -> None:
     from pagebinder.source.scripts.run import run_scripts
 
     missing = run_scripts(bundle, original, spec, loader, out / DIAGNOSTICS_FOLDER)
-    bundle.warnings += _collect(bundle, original, spec, loader).warnings
+    collector = _collect(bundle, original, spec, loader)
+    _fit_to_engine(bundle, collector)
+    bundle.warnings += collector.warnings
     # An engine reports those that the frozen document still asks for.
-    bundle.warnings += [
-        problem for url, problem in missing.items() if urls.key(url) not in bundle.assets.failed
-    ]
+    accounted_for = bundle.assets.failed.keys() | collector.spare_fonts
+    bundle.warnings += [problem for url, problem in missing.items() if urls.key(url) not in accounted_for]
 
 
 def _read(request: Request, loader: Loader) -> tuple[Original, LexborHTMLParser]:
@@ -142,11 +163,12 @@ def _waits(spec: ConversionSpec) -> bool:
     return bool(spec.browser and (spec.browser.wait_for_selector or spec.browser.wait_for_expression))
 
 
-def _choose_engine(spec: ConversionSpec, is_scripted: bool) -> tuple[Traits, str]:
+def _settled_engine(spec: ConversionSpec, is_scripted: bool) -> tuple[Traits, str] | None:
+    """The engine and the reason for it, unless that depends on what the document has to draw."""
     if spec.engine == "Auto":
         if is_scripted or spec.browser:
             return CHROMIUM, "the document has scripts" if is_scripted else "spec.browser is set"
-        return WEASYPRINT, "the document has no scripts"
+        return None
     engine = TRAITS[spec.engine]
     if not engine.runs_scripts and _waits(spec):
         raise ConversionError(
@@ -154,19 +176,3 @@ def _choose_engine(spec: ConversionSpec, is_scripted: bool) -> tuple[Traits, str
             f"{engine.name} runs no scripts to wait for: set engine to Chromium, or drop browser",
         )
     return engine, "spec.engine names it"
-
-
-def _undrawn_frames(bundle: Bundle) -> list[Problem]:
-    frames = bundle.tree.css('iframe:is([src], [srcdoc]):not([hidden], [width="0"], noscript *), frame[src]')
-    names = (urls.shown(urls.resolve(bundle.base_url, frame.attrs.sget("src"))) for frame in frames)
-    return [
-        Problem(Reason.ASSET_MISSING, f"the frame {name} is left out by WeasyPrint: set engine to Chromium")
-        for name in dict.fromkeys(names)
-    ]
-
-
-def _undrawn_shadow_trees(bundle: Bundle) -> list[Problem]:
-    message = "the document's shadow DOM is left out by WeasyPrint: set engine to Chromium"
-    return (
-        [Problem(Reason.ASSET_MISSING, message)] if bundle.tree.css_first("template[shadowrootmode]") else []
-    )

@@ -10,7 +10,6 @@ from tinycss2.bytes import decode_stylesheet_bytes
 
 from pagebinder.contract.settings import Limits
 from pagebinder.contract.spec import ConversionSpec
-from pagebinder.engines.chromium.traits import CHROMIUM
 from pagebinder.network import urls
 from pagebinder.source import addresses, markup
 from pagebinder.source.addresses import Kind
@@ -84,7 +83,7 @@ class Pack:
             # `baseUrl` replaces the document's <base>, and its own files are still tried first.
             base = url if is_document and self._spec.source.base_url else addresses.base_url(tree, base)
             self._base = self._base or base
-            make_static(tree, CHROMIUM, None)
+            make_static(tree, None)
             yield from _resolved(base, addresses.in_tree(tree))
             for scope in markup.scopes(tree):
                 pages += (frame.attrs.sget("srcdoc") for frame in scope.css("iframe[srcdoc]"))

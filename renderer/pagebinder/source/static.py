@@ -4,7 +4,6 @@ from urllib.parse import quote, unquote, urlsplit
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from pagebinder.engines.traits import Traits
 from pagebinder.network import urls
 from pagebinder.source import addresses, markup
 from pagebinder.source.files import Archive, Folder
@@ -40,7 +39,7 @@ def _runs(script: LexborNode) -> bool:
     return is_code and bool(script.attrs.sget("src") or script.attrs.sget("href") or script.text().strip())
 
 
-def make_static(tree: LexborHTMLParser, engine: Traits, files: Folder | Archive | None) -> None:
+def make_static(tree: LexborHTMLParser, files: Folder | Archive | None) -> None:
     for scope in markup.scopes(tree):
         for element in scope.css(f"{_HINTS}, {_DIRECTIVES}"):
             element.decompose()
@@ -62,10 +61,16 @@ def make_static(tree: LexborHTMLParser, engine: Traits, files: Folder | Archive 
         if isinstance(files, Folder):
             for element in scope.css('[src^="file:" i], [href^="file:" i], [data^="file:" i]'):
                 _localise(element, files)
-        if not engine.reads_srcset:
-            for image in scope.css("img[srcset], picture > img"):
-                _choose_source(image)
+        # Here, so that no engine, stylesheet or stored chunk ever sees the value.
+        for field in scope.css('input[type="password" i][value]'):
+            field.attrs["value"] = "•" * len(field.attrs.sget("value"))
     markup.keep_leading_newlines(tree)
+
+
+def choose_sources(tree: LexborHTMLParser) -> None:
+    """Sets each `src` to what a browser would pick, for an engine that reads no `srcset`."""
+    for image in tree.css("img[srcset], picture > img"):
+        _choose_source(image)
 
 
 def _make_eager(image: LexborNode) -> None:
@@ -90,7 +95,6 @@ def _localise(element: LexborNode, folder: Folder) -> None:
 
 
 def _choose_source(image: LexborNode) -> None:
-    """Sets `src` to what a browser would pick, for an engine that reads no `srcset`."""
     picture = image.parent if image.parent and image.parent.tag == "picture" else None
     sources = picture.css("source[srcset]") if picture else []
     own = image.attrs.sget("src").strip()
