@@ -5,11 +5,13 @@ from pathlib import Path
 import pytest
 
 from pagebinder.contract.errors import ConversionError
+from pagebinder.contract.steps import MAX_ROUNDS
 from pagebinder.exchange.findings import Findings
+from pagebinder.exchange.flow import RESTART
 from pagebinder.exchange.layout import Page
 from pagebinder.exchange.placeholders import page_reference
 from pagebinder.exchange.task import CutPage, Report, Window
-from pagebinder.merge.chain import ChainBuilder
+from pagebinder.merge.chain import MOST_CHUNKS, ChainBuilder
 from tests.support.flows import TABLE, flow_of, page, row
 
 AGREED = CutPage((100, 100), "", {0: (0, 0)})
@@ -129,6 +131,30 @@ def test_an_order_that_was_of_no_use_is_never_repeated():
     rounds.builder.learn({"key": (Path("key"), Report([]))})
     with pytest.raises(ConversionError, match="did not settle"):
         rounds.builder.walk()
+
+
+@pytest.mark.parametrize("every", [1, 2, 7])
+def test_the_chunks_of_all_rounds_are_bounded_though_page_numbers_never_settle(every):
+    reference = page_reference("target")
+    flow = flow_of(*(page("text" if n % every else reference, forced="page") for n in range(64)))
+    rounds = Rounds(flow, [*range(2, 66)])
+    assert len(rounds.orders) == 64
+    for number in range(MAX_ROUNDS - 1):
+        rounds.findings.references = {reference.strip("\0"): f"{number}"}
+        rounds.answer()
+        assert rounds.orders
+    rounds.answer()
+    assert rounds.ordered == []
+    assert [placed.start for placed in rounds.chain] == [0, *(placed.end for placed in rounds.chain[:-1])]
+    assert rounds.chain[-1].end == flow.end
+    assert len(rounds.findings.orders) <= MOST_CHUNKS
+
+
+@pytest.mark.parametrize(("forced", "joined"), [("page", [(0, 7)]), (RESTART, [(0, 3), (3, 5), (5, 7)])])
+def test_the_last_chunks_are_joined_but_never_across_a_restart(forced, joined):
+    rounds = chapters(forced=forced)
+    rounds.findings.orders = {f"{number}": [] for number in range(MOST_CHUNKS)}
+    assert [(order.start, order.stop) for order in rounds.builder.walk()[1]] == joined
 
 
 def table():

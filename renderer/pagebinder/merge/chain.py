@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pagebinder.contract.errors import ConversionError, Reason
+from pagebinder.contract.steps import MAX_ROUNDS
 from pagebinder.exchange.findings import Findings, Order
 from pagebinder.exchange.flow import RESTART, SIDES, Flow
 from pagebinder.exchange.layout import same_scale
@@ -21,6 +22,8 @@ from pagebinder.exchange.window import overrun_end
 
 # A sample of a table must hold a full page, however wrong the estimate of a row's height.
 _SAMPLE_PAGES, _SAMPLE_ROWS = 3.5, 180
+# Over all rounds. Each chunk is a Job.
+MOST_CHUNKS = 200
 
 
 @dataclass(frozen=True)
@@ -110,10 +113,36 @@ class ChainBuilder:
             else:
                 chain.append(current)
                 position, is_odd = current.end, is_odd != bool(len(current.window.pages) % 2)
+        orders = self._within_allowance(orders)
         # The same order would get the same answer, which was of no use.
         if futile := [order.start or order.stop for order in orders if order in self._answered]:
             return self._walk_without(futile)
         return chain, orders
+
+    def _within_allowance(self, orders: list[Order]) -> list[Order]:
+        """Joins the closest orders, with what lies between, until this round may have that many.
+
+        A round may use two thirds of the chunks that are left, once one is set aside for every round.
+        """
+        left = MOST_CHUNKS - MAX_ROUNDS - len(self._findings.orders)
+        allowance = max(1, left * 2 // 3)
+        if len(orders) <= allowance:
+            return orders
+        # No chunk runs across a restart.
+        restarts = [index for index, block in enumerate(self._flow.blocks) if block.forced == RESTART]
+        spans = [(order.start, order.stop, order.is_odd) for order in orders]
+        while len(spans) > allowance:
+            joinable = [
+                (self._weights[stop] - self._weights[start], index)
+                for index, ((start, _, _), (_, stop, _)) in enumerate(pairwise(spans))
+                if bisect_right(restarts, start) == bisect_right(restarts, stop - 1)
+            ]
+            if not joinable:
+                break
+            _, index = min(joinable)
+            (start, _, is_odd), (_, stop, _) = spans[index : index + 2]
+            spans[index : index + 2] = [(start, stop, is_odd)]
+        return [self._order(*span) for span in spans]
 
     def _walk_without(self, cuts: list[int]) -> tuple[list[Placed], list[Order]]:
         if self._flow.end in cuts:

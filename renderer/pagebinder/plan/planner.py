@@ -11,7 +11,7 @@ from pagebinder.exchange.layout import Fit, Options
 from pagebinder.exchange.plan import Plan
 from pagebinder.exchange.task import WindowSize
 from pagebinder.plan import build, fitting
-from pagebinder.plan.boundaries import choose_boundaries, chunk_limit
+from pagebinder.plan.boundaries import MOST_RESTARTS, choose_boundaries, chunk_limit, thin_out_restarts
 from pagebinder.plan.environment import fingerprint, stamp_images
 from pagebinder.plan.prepare.document import Document, prepare
 from pagebinder.plan.prepare.finishing import plan_finishing
@@ -59,6 +59,9 @@ def make_plan(bundle: Bundle, spec: ConversionSpec, today: date) -> Planned:
         if is_whole
         else build.cut_flow(document, survey, chunking, window_size.pages)
     )
+    if thin_out_restarts(built.flow):
+        reason = f"seams: PageBreak adds at most {MOST_RESTARTS} breaks inside columns, flex and grid"
+        built.notes.append(build.kept_whole(reason))
     limit = chunk_limit(built.flow.running_weights()[-1], window_size.pages)
     fit = fitting.fit_options(document, survey, mends=fits, is_whole=is_whole)
     plan = Plan(
