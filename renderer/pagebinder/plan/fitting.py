@@ -14,8 +14,8 @@ from pagebinder.plan.survey import Survey
 from pagebinder.source import markup
 
 _PAGE_BREAKS = 'br[style*="break-before" i], br[style*="break-after" i]'
-# So much text overflows any box that is meant for a screen, and reaches both ends of a page.
-_SURELY_OVER_A_PAGE = 1.5
+# Text that is estimated at this many pages overflows any box on a screen, and reaches both ends of a page.
+_SURELY_OVER_A_PAGE = 3
 
 
 def unfold_markup(tree: LexborHTMLParser, styles: Styles) -> None:
@@ -58,7 +58,7 @@ def settle_before_cutting(document: Document) -> None:
     cascade = document.cascade
     estimator = Estimator(document)
     for node in cascade.having("overflow", "overflow-y"):
-        if _holds_back(node, cascade) and estimator.of_text(node.text()) > 2 * _SURELY_OVER_A_PAGE:
+        if _holds_back(node, cascade) and estimator.of_text(node.text()) > _SURELY_OVER_A_PAGE:
             _release(node, cascade)
     for code in document.tree.css("pre"):
         if _is_unwrapped_in_plain_flow(code, cascade):
@@ -129,5 +129,6 @@ def fit_options(document: Document, survey: Survey, *, mends: bool, is_whole: bo
     for block in survey.blocks:
         run = block.pages + (0 if block.forced else run)
         longest = max(longest, run)
-    fills_pages = not is_whole and longest > _SURELY_OVER_A_PAGE
+    # One window sees all the lines. Several must agree, and so go by the estimate sooner.
+    fills_pages = longest > (_SURELY_OVER_A_PAGE if is_whole else _SURELY_OVER_A_PAGE / 2)
     return Fit(mends, areas, first if first != document.geometry.area else None, fills_pages)

@@ -131,10 +131,8 @@ class Fitter:
                 self._give_up(box)
         elif box.is_unbroken and box.has_content and box.position == "flow":
             if self._may_try(box.id, "break"):
-                display = "table" if box.kind == "table" else "flow-root"
-                yield Change(
-                    box.id, forced("overflow:visible" + ("" if box.items else f";display:{display}"))
-                )
+                display = "" if box.items else f"display:{'table' if box.kind == 'table' else 'flow-root'}"
+                yield Change(box.id, forced(f"overflow:visible;float:none;{display}"))
             else:
                 self._give_up(box)
 
@@ -208,9 +206,11 @@ def _is_loose(box: Box) -> bool:
 
 def _is_out_of_sight(box: Box, limit: _Limit) -> bool:
     """Whether the author hid it, or what overflows it: a collapsed panel, a drawer, the next slide."""
-    is_collapsed = (box.overflow_x != "visible" and box.right - box.left < _SLIVER) or (
-        box.overflow_y != "visible" and box.bottom - box.top < _SLIVER
-    )
+    is_narrow = box.overflow_x != "visible" and box.right - box.left < _SLIVER
+    is_flat = box.overflow_y != "visible" and box.bottom - box.top < _SLIVER
+    # A wrapper around positioned panes has no height either.
+    holds_panes = not box.has_set_height and _holds_positioned(box)
+    is_collapsed = is_narrow or (is_flat and not holds_panes)
     if box.hides_on_purpose or is_collapsed or box.left > _FAR_AWAY * box.page.right:
         return True
     if _is_loose(box) and box.right <= 0:
@@ -218,6 +218,10 @@ def _is_out_of_sight(box: Box, limit: _Limit) -> bool:
     if box.position == "fixed":
         return box.left >= box.page.right - _TOLERANCE
     return limit.kind == "hidden" and box.left >= limit.right - _TOLERANCE
+
+
+def _holds_positioned(box: Box) -> bool:
+    return any(child.position != "flow" or _holds_positioned(child) for child in box.children)
 
 
 def _sticks_out(box: Box, limit: _Limit) -> bool:

@@ -4,6 +4,7 @@ Lengths are CSS pixels as they are printed. In a right-to-left document they are
 always the side on which lines end.
 """
 
+from collections.abc import Mapping
 from typing import Literal
 
 from msgspec import Struct
@@ -12,6 +13,15 @@ Overflow = Literal["visible", "scroll", "hidden"]
 
 # A word this long, such as an address, may be broken rather than widen its table.
 LONG_WORD = r"[!-~]{32}"
+# From this opacity on, a background hides what is below it.
+LEAST_OPACITY = 0.7
+
+
+def label(tag: str, attributes: Mapping[str, str]) -> str:
+    """Names an element for a message, as in <table#sales>."""
+    classes = attributes.get("class", "").split()
+    name = f"#{attributes['id']}" if attributes.get("id") else "".join(f".{name}" for name in classes[:1])
+    return f"<{tag}{name[:60]}>"
 
 
 class PageEdges(Struct, rename="camel"):
@@ -69,7 +79,7 @@ class Box(Struct, rename="camel"):
     smallest_font_size: float
     # The scale that it has already, with that of its ancestors.
     zoom: float
-    # Whether it runs off the page because the engine will not break it.
+    # Whether it runs off the page because the engine will not break it, or not go on with it.
     is_unbroken: bool = False
     # The inline elements in its lines that do not wrap.
     unwrapped: list[Text] = []

@@ -8,6 +8,8 @@ from weasyprint import DEFAULT_OPTIONS, Document
 from weasyprint.formatting_structure import boxes
 from weasyprint.layout.preferred import table_cell_min_max_content_width
 
+from pagebinder.engines.weasyprint.fitting import WindowFitter
+from pagebinder.engines.weasyprint.zoom import apply_zooms
 from pagebinder.exchange.attributes import MARK, ROW, RUNNING, WIDEST_ROW
 from pagebinder.exchange.layout import Assignment, Heading, Layout, Options, Page, Spot
 
@@ -15,12 +17,16 @@ _POINTS_PER_PIXEL = 0.75
 
 
 def render(source: Any, options: Options) -> tuple[Any, Layout]:
+    """Lays a window out, and again for as long as that shows something to mend."""
     contexts = []
+    fitter = WindowFitter(options.fit) if options.fit else None
 
     class Observed(Document):  # type: ignore[misc]
         @classmethod
         def _build_layout_context(cls, *arguments: Any) -> Any:
             contexts.append(super()._build_layout_context(*arguments))
+            if fitter and fitter.zooms:
+                apply_zooms(contexts[-1].style_for, source.etree_element, fitter.zooms)
             return contexts[-1]
 
     settings = {**DEFAULT_OPTIONS, "presentational_hints": True}
@@ -31,7 +37,7 @@ def render(source: Any, options: Options) -> tuple[Any, Layout]:
         page_boxes = [page._page_box for page in document.pages]
         # WeasyPrint drops what overflows both a box's height and the page, as with `body { height: 100% }`.
         too_low = {e for page in page_boxes for e in _cut_short(page.children[0], context)} - released
-        if not too_low:
+        if not too_low and not (fitter and fitter.mend(page_boxes)):
             break
         released |= too_low
         for element in too_low:
@@ -40,6 +46,8 @@ def render(source: Any, options: Options) -> tuple[Any, Layout]:
     for number, page_box in enumerate(page_boxes):
         _add_marks(marks, page_box, number)
     pages = [_page(page, number, context) for number, page in enumerate(document.pages, 1)]
+    if fitter:
+        fitter.add_losses(page_boxes, pages)
     starts_left = page_boxes[0].page_type.side == "left"
     return document, Layout(pages, marks, starts_left, wider_rows=sorted(_wider_rows(context)))
 
