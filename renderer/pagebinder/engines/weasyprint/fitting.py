@@ -21,6 +21,9 @@ class WindowFitter:
 
     def mend(self, page_boxes: list[Any]) -> bool:
         """Changes the elements that do not fit. False if there is no need to lay them out again."""
+        # A window that stops short of the document's end finishes with a throwaway page.
+        ends_document = all(box.element_tag != "pb-filler" for box in page_boxes[-1].descendants())
+        last = page_boxes[-1] if ends_document else None
         pages = [(box, PageMeasurer(box, self._elements, is_last=box is last)) for box in page_boxes]
         measures = Measures([root for _, page in pages if (root := page.measure())], [], [], [])
         add_bars(measures, pages, self._elements)
