@@ -20,6 +20,8 @@ RUNNING = "data-pb-running"
 REFERENCE_PREFIX = "data-pb-r"
 # On the elements that a selector such as `:nth-child()` matches in the whole document.
 PINNED_PREFIX = "data-pb-s"
+# The id that the author gave, where ours may take its place. Chromium's scripts write it too.
+OWN_ID = "data-pb-id"
 # On a block before which `seams: PageBreak` starts a page.
 ADDED_BREAK = "data-pb-break"
 

@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from importlib.resources import files
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -20,6 +19,7 @@ from pagebinder.contract.settings import Settings
 from pagebinder.engines.chromium import positions, tags
 from pagebinder.engines.chromium.browser import find_browser, launch_options
 from pagebinder.engines.chromium.fitting import fit_window
+from pagebinder.engines.chromium.scripts import script
 from pagebinder.engines.interface import glyph_missing, unreadable_image
 from pagebinder.engines.processes import killed
 from pagebinder.exchange.assets import Asset, Assets
@@ -44,7 +44,7 @@ _ALWAYS_DRAWN = r"\x00-\u017f\u2013-\u2022\u2026\u20ac"
 _LETTERS = rf"""document.adoptedStyleSheets.pop();
 [...new Set(document.body.innerText.match(/[^{_ALWAYS_DRAWN}\s\p{{Cf}}\p{{M}}]/gu))]
     .join('').toWellFormed()"""
-_SCRIPT = files(__package__).joinpath("before_printing.js").read_text(encoding="utf-8")
+_SCRIPT = script("before_printing", "helpers", "margin_assets")
 
 
 def start() -> "Chromium":

@@ -1,6 +1,6 @@
 // Runs in a loaded window just before printing. Chromium tells where something lands only through the
 // PDF's named destinations, and writes those only for the targets of links.
-async ({ scale, probe, probeSize, strutExtra, isMeasuring, skipsContent }) => {
+async ({ scale, probe, probeSize, strutExtra, isMeasuring, skipsContent }, parts) => {
   const all = (selector) => [...document.querySelectorAll(selector)];
   const isShown = (element) => element.checkVisibility();
   const root = document.documentElement;
@@ -9,22 +9,9 @@ async ({ scale, probe, probeSize, strutExtra, isMeasuring, skipsContent }) => {
   root.offsetHeight;
   await document.fonts.ready;
 
-  const anchors = all(":is([id], a[name]):not(svg *)").map((element) => element.id || element.name);
-  const wanted = new Set(anchors);
-  const additions = [];
-  const nameOf = (element) => {
-    if (!element.id) element.id = `pb-${wanted.size}`;
-    let name = element.id;
-    if (document.getElementById(name) !== element) {
-      // A repeated id stays, since the author's CSS may select it.
-      if (element.localName === "tr") return element.cells.length ? nameOf(element.cells[0]) : null;
-      const marker = document.createElement("pb-anchor");
-      name = marker.id = `pb-${wanted.size}`;
-      additions.push(() => element.prepend(marker));
-    }
-    wanted.add(name);
-    return name;
-  };
+  const helpers = parts.helpers();
+  const { anchors, nameOf } = helpers;
+  await parts.margin_assets(helpers);
 
   // Whether rows other than the widest ones widen a column, and if so which.
   const widerRows = (table) => {
@@ -130,35 +117,14 @@ async ({ scale, probe, probeSize, strutExtra, isMeasuring, skipsContent }) => {
 
   const broken = all("img").filter((image) => image.currentSrc && !image.naturalWidth && isShown(image));
   const startsLeft = getComputedStyle(document.body ?? root).direction === "rtl";
-  additions.forEach((add) => add());
-
-  const add = (parent, tag, attributes) => parent.appendChild(Object.assign(document.createElement(tag), attributes));
-  const hidden = add(document.head, "pb-hidden", {});
-  // A link is kept only if its target exists, and the real one may be in another window.
-  const address = location.href.split("#")[0];
-  const outward = new Set(all("a[href]").filter((a) => a.href.startsWith?.(`${address}#`)).map((a) => a.hash.slice(1)));
-  for (const id of outward) {
-    let name = id;
-    try {
-      name = decodeURIComponent(id);
-    } catch {}
-    if (!wanted.has(name) && !wanted.has(id)) add(hidden, "pb-anchor", { id });
-  }
-  for (const name of wanted) add(hidden, "a", { href: `#${encodeURIComponent(name.toWellFormed())}` });
+  helpers.linkToNames();
 
   // This link lands on every page, and its rectangle shows where the page area begins and its scale.
-  const reset = "all:initial!important;display:block!important;top:0!important";
-  add(root, "a", {
-    href: probe,
-    style: `${reset};position:fixed!important;left:0!important;z-index:2147483647!important;` +
-      `width:${probeSize}px!important;height:1px!important`,
-  });
+  const add = (tag, style) => helpers.shadow.appendChild(helpers.create(tag, `all:initial;top:0;height:1px;${style}`));
+  add("a", `position:fixed;left:0;z-index:2147483647;width:${probeSize}px`).href = probe;
   // Chromium shrinks a document until its widest element fits.
   if (scale < 1) {
-    add(root, "pb-strut", {
-      style: `${reset};position:absolute!important;${startsLeft ? "right" : "left"}:0!important;` +
-        `height:1px!important;width:calc(${100 / scale}% + ${strutExtra / scale + 0.002}px)!important`,
-    });
+    add("div", `position:absolute;${startsLeft ? "right" : "left"}:0;width:calc(${100 / scale}% + ${strutExtra / scale + 0.002}px)`);
   }
   // After printing, Chromium would lay out and paint for the screen again. Only the viewport is this tall.
   const unseen = new CSSStyleSheet();
