@@ -16,7 +16,7 @@ from weasyprint.urls import URLFetcher, URLFetcherResponse
 from pagebinder.contract.errors import ConversionError, Problem, Reason
 from pagebinder.engines.interface import glyph_missing, unreadable_image
 from pagebinder.engines.processes import end_with_parent, killed
-from pagebinder.engines.weasyprint import caches, internals, remaking
+from pagebinder.engines.weasyprint import caches, fonts, internals, pictures, remaking
 from pagebinder.exchange.assets import Asset, Assets
 from pagebinder.exchange.layout import Layout, Options
 from pagebinder.network import urls
@@ -25,6 +25,8 @@ from pagebinder.network import urls
 def start() -> "WeasyPrint":
     caches.install()
     remaking.install()
+    fonts.install()
+    pictures.install()
     return WeasyPrint()
 
 
