@@ -65,5 +65,5 @@ def _needs_of_page(drawing: LexborNode, settings: set[str], has_text: bool) -> I
         yield Need("SVG that uses what another drawing defines")
     if "currentcolor" in text.lower() and "color" not in settings:
         yield doubt("SVG in the page's text colour")
-    if has_text and "font-family" not in settings:
+    if has_text and not settings.issuperset(("font-family", "font-size")):
         yield doubt("SVG text in the page's font")

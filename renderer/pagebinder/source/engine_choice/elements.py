@@ -9,7 +9,8 @@ from pagebinder.source.engine_choice.needs import Need, doubt
 from pagebinder.source.engine_choice.printed import Printed
 
 RIGHT_TO_LEFT = Need("right-to-left text")
-FRAMES = "frames"
+# A browser shares the height out among the rows.
+HIGH_TABLE = doubt("a table with a height")
 
 _FRAMES = ':is(iframe:is([src], [srcdoc]), frame[src]):not([width="0"], [height="0"], noscript *)'
 _DRAWN_INPUTS = ", ".join(f'[type="{kind}" i]' for kind in ("range", "color", "file", "image"))
@@ -57,6 +58,8 @@ def needs(page: Printed) -> Iterator[Need]:
         for tags, (selector, need) in table.items():
             if page.tags.intersection(tags.split()) and page.shows(selector, or_hides=table is _HIDDEN):
                 yield need
+    if "table" in page.tags and page.shows("table[height]"):
+        yield HIGH_TABLE
     if page.shows('[dir="rtl" i]'):
         yield RIGHT_TO_LEFT
     if page.shows("[popover]", or_hides=True):
@@ -71,9 +74,9 @@ def _frames(page: Printed) -> Iterator[Need]:
     if page.tags & {"iframe", "frame"}:
         for frame in filter(page.is_shown, page.select(_FRAMES)):
             address = "" if "srcdoc" in frame.attrs else frame.attrs.sget("src")
-            yield Need(FRAMES, address and urls.shown(urls.resolve(page.base_url, address)))
+            yield Need("frames", address and urls.shown(urls.resolve(page.base_url, address)))
     if page.tags & {"object", "embed"}:
         for node in filter(page.is_shown, page.select("object[data], embed[src]")):
             url = urls.resolve(page.base_url, node.attrs.sget("data" if node.tag == "object" else "src"))
             if urls.key(url) in page.framed:
-                yield Need(FRAMES, urls.shown(url))
+                yield Need("frames", urls.shown(url))

@@ -9,6 +9,7 @@ from pagebinder.css import Declaration, Group, OtherRule, PageRule, StyleRule, T
 from pagebinder.engines.weasyprint.known import css as known
 from pagebinder.engines.weasyprint.known import svg
 from pagebinder.source.engine_choice import pictures, selectors, values
+from pagebinder.source.engine_choice.elements import HIGH_TABLE
 from pagebinder.source.engine_choice.needs import Need, doubt
 from pagebinder.source.engine_choice.printed import Printed
 from pagebinder.source.engine_choice.values import CSS
@@ -64,7 +65,7 @@ class _Rules:
 
     def _suspects(self, rule: StyleRule, declarations: list[Declaration]) -> Iterator[tuple[Need, str]]:
         """Yields what the rule needs if it applies, each with a selector that the element must match too."""
-        has_drawings = "svg" in self._page.tags
+        has_drawings, has_tables = "svg" in self._page.tags, "table" in self._page.tags
         # A drawing's own stylesheet is followed in that drawing.
         outside = ":not(svg:has(style), svg:has(style) *)" if has_drawings and self._is_from_svg(rule) else ""
         for declaration in declarations:
@@ -74,6 +75,8 @@ class _Rules:
                 continue
             if has_drawings and declaration.name.startswith(svg.SHARED_PROPERTIES):
                 yield _STYLED_SVG, f":is(svg *){outside}"
+            if has_tables and declaration.name == "height" and not css.keywords(declaration.value):
+                yield HIGH_TABLE, ":is(table)"
             yield from ((need, outside) for need in values.needs(declaration, self._variable, self._picture))
 
     def _of_page(self, rule: PageRule, dropped_with: Group | None) -> Iterator[Need]:

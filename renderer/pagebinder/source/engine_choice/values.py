@@ -55,6 +55,8 @@ def needs(declaration: Declaration, variables: Variables, pictures: Pictures) ->
             yield _unlisted_property(name)
     elif name == "direction" and words == ["rtl"]:
         yield RIGHT_TO_LEFT
+    elif name == "font" and len(tokens) == 1 and words not in ([], ["inherit"], ["initial"]):
+        yield _unlisted_value(name, tokens[0])
     elif len(tokens) != 1 or words not in (["inherit"], ["initial"]):
         yield from _value_needs(name, tokens, accepted, variables, pictures)
 
@@ -89,6 +91,10 @@ def _value_needs(
             yield _unlisted_value(name, token)
         elif token.type == "url" or css.is_call(token, "url"):
             yield from pictures(url_in(token) or "")
+        elif css.is_image(token) and _has_double_stop(token):
+            yield Need(CSS, f"{name}: a colour stop with two positions")
+        elif css.is_call(token, "rect") and "," not in token.arguments:
+            yield doubt(CSS, f"{name}: rect() without commas")
         elif token.type == "function":
             inside = known.FUNCTIONS[token.lower_name].arguments
             pending += [(inner, inside) for inner in css.significant(token.arguments)]
@@ -103,6 +109,11 @@ def _is_misread(values: list[list[Token]], fallback: list[Token]) -> bool:
     return bool(fallback) and (has_keyword or [] in values or (not values and "," in fallback))
 
 
+def _has_double_stop(gradient: Token) -> bool:
+    stops = css.split_commas(css.significant(gradient.arguments))
+    return any(len(stop) > 2 and "<colour>" in _kinds(stop[0]) for stop in stops)
+
+
 def _kinds(token: Token) -> list[str]:
     """The entries of a list that would each accept this token."""
     match token.type:
@@ -113,7 +124,8 @@ def _kinds(token: Token) -> list[str]:
         case "hash":
             return ["<colour>"] if parse_color(token) else []
         case "number":
-            kinds = ["<number>", f"{token.value:g}"]
+            # A line height is told from a font's weight by being small.
+            kinds = ["<number>", f"{token.value:g}", "<factor>" if token.value < 10 else ""]
             return [*kinds, "<length>", "<angle>"] if token.value == 0 else kinds
         case "dimension":
             return [known.UNITS.get(token.lower_unit, "")]

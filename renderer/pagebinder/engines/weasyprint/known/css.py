@@ -11,7 +11,7 @@ from pagebinder.engines.weasyprint.known import words
 _SIZE = "<length> <percentage>"
 # It works out a sum with percentages only for the sizes of a box, and elsewhere may fail on one.
 _BOX_SIZE = f"{_SIZE} <sum>"
-_LINE = "none hidden dotted dashed double inset outset groove ridge solid"
+_LINE = "none dotted dashed double inset outset groove ridge solid"
 _WIDTH = "<length> thin medium thick"
 _PLACE = f"{_SIZE} left right top bottom center"
 _IMAGE = "none <url> <gradient>"
@@ -21,7 +21,7 @@ _WEIGHT = "normal bold bolder lighter 100 200 300 400 500 600 700 800 900"
 _FONT_SIZE = f"{_SIZE} xx-small x-small small medium large x-large xx-large smaller larger"
 _BREAK = "auto avoid avoid-page avoid-column"
 _DECORATION = "none underline overline line-through"
-_DECORATION_STYLE = "solid double dotted dashed wavy"
+_DECORATION_STYLE = "solid double dotted dashed"
 _ALIGN = "normal stretch center start end flex-start flex-end"
 _SPREAD = "space-between space-around space-evenly"
 _CONTENT = "<string> <url> <generated> open-quote close-quote no-open-quote no-close-quote"
@@ -48,7 +48,7 @@ _VALUES = {
     _sides("margin{}"): f"{_BOX_SIZE} auto",
     _sides("padding{}"): _BOX_SIZE,
     "box-sizing": "border-box content-box",
-    "position": "static relative absolute fixed sticky <placement>",
+    "position": "static relative absolute fixed sticky -webkit-sticky <placement>",
     f"top right bottom left inset {' '.join(f'inset{side}' for side in _LOGICAL_SIDES)}": f"{_BOX_SIZE} auto",
     "float": "none left right inline-start inline-end footnote",
     "clear": "none left right inline-start inline-end both",
@@ -63,9 +63,11 @@ _VALUES = {
     "image-orientation": "none from-image",
     "image-resolution": "<resolution>",
     # Borders and backgrounds
-    f"{_sides('border{}')} outline column-rule": f"{_WIDTH} {_LINE} <colour>",
+    _sides("border{}"): f"{_WIDTH} {_LINE} hidden <colour>",
+    "outline column-rule": f"{_WIDTH} {_LINE} <colour>",
     f"{_sides('border{}-width')} outline-width column-rule-width": _WIDTH,
-    f"{_sides('border{}-style')} outline-style column-rule-style": _LINE,
+    _sides("border{}-style"): f"{_LINE} hidden",
+    "outline-style column-rule-style": _LINE,
     f"{_sides('border{}-color')} outline-color column-rule-color": "<colour>",
     "border-radius": f"{_SIZE} /",
     "border-top-left-radius border-top-right-radius": _SIZE,
@@ -83,7 +85,7 @@ _VALUES = {
     "background-clip background-origin": f"{_BOX} ,",
     "background-attachment": "scroll ,",
     # Text
-    "font": f"<name> <string> <number> {_SIZE} / ,",
+    "font": f"<name> <string> {_WEIGHT} <factor> {_SIZE} / ,",
     "font-family": "<name> <string> ,",
     "font-size": _FONT_SIZE,
     "font-weight": _WEIGHT,
@@ -150,7 +152,7 @@ _VALUES = {
     "align-self": f"auto {_ALIGN}",
     "grid-template-columns": f"none {_SIZE} <fraction> <repeat>",
     # Pages
-    "size": "<name> <length> <sum>",
+    "size": "<name> <length>",
     "page": "<name>",
     "break-before break-after": f"{_BREAK} page left right recto verso column always",
     "break-inside": _BREAK,
@@ -209,7 +211,7 @@ UNITS = {
 }
 # Keywords that would pass for an author's own names.
 LACKED_NAMES = words("""
-    unset revert revert-layer message-box small-caption status-bar cjk-ideographic ethiopic-numeric
+    unset revert revert-layer cjk-ideographic ethiopic-numeric
     simp-chinese-informal simp-chinese-formal trad-chinese-informal trad-chinese-formal
 """)
 

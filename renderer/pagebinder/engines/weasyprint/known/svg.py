@@ -2,9 +2,10 @@
 
 from pagebinder.engines.weasyprint.known import words
 
+# Not gradients: it writes them as patterns that poppler, which many viewers use, draws as a few dots.
 ELEMENTS = words("""
     svg g defs symbol use a title desc metadata style image path rect circle ellipse line polyline polygon
-    text tspan lineargradient radialgradient stop clippath marker
+    text tspan clippath marker
 """)
 # How the names start of those that it leaves out, or draws as something else.
 UNDRAWN_ELEMENTS = ("fe", "textpath")
@@ -13,8 +14,8 @@ UNDRAWN_ELEMENTS = ("fe", "textpath")
 SETTINGS = words("""
     x y x1 y1 x2 y2 cx cy r rx ry fx fy dx dy width height d points viewbox preserveaspectratio transform
     color fill fill-opacity fill-rule opacity display visibility overflow stroke stroke-width stroke-opacity
-    stroke-linecap stroke-linejoin stroke-miterlimit stroke-dasharray stroke-dashoffset offset stop-color
-    stop-opacity gradientunits gradienttransform marker marker-start marker-mid marker-end
+    stroke-linecap stroke-linejoin stroke-miterlimit stroke-dasharray stroke-dashoffset clip-path
+    marker marker-start marker-mid marker-end
     markerwidth markerheight markerunits refx refy orient font-family font-size font-style text-anchor
 """)
 # Those that it follows with these values only.
@@ -23,7 +24,6 @@ KEYWORDS = {
     "dominant-baseline": words("auto alphabetic middle central"),
     "alignment-baseline": words("auto baseline"),
     "clippathunits": words("userspaceonuse"),
-    "spreadmethod": words("pad"),
     "direction": words("ltr"),
     "writing-mode": words("horizontal-tb lr-tb lr"),
 }
