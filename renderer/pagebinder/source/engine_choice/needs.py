@@ -31,7 +31,7 @@ def doubt(kind: str, example: str = "") -> Need:
 
 def describe(needs: list[Need], other: Traits) -> str:
     """Says that the document has these things of one kind, and what the other engine makes of them."""
-    examples = list(dict.fromkeys(need.example[:_LONGEST_EXAMPLE] for need in needs if need.example))
+    examples = list(dict.fromkeys(_shortened(need.example) for need in needs if need.example))
     if len(examples) > _MOST_EXAMPLES:
         examples[_MOST_EXAMPLES:] = [f"{len(examples) - _MOST_EXAMPLES} more"]
     listed = f" ({'; '.join(examples)})" if examples else ""
@@ -51,3 +51,7 @@ def not_supported(unmet: Iterable[Need], engine: Traits, kept_for: Need | None =
         advice = f". {other} can, but not {kept_for.kind}" if kept_for else f": set engine to {other}"
         warnings.append(Problem(Reason.NOT_SUPPORTED, describe(needs, engine) + advice))
     return warnings
+
+
+def _shortened(example: str) -> str:
+    return example if len(example) <= _LONGEST_EXAMPLE else f"{example[:_LONGEST_EXAMPLE]}…"
