@@ -8,7 +8,9 @@ from benchmarks.sweep.browser import Recording
 from benchmarks.sweep.layout import Document, Line, Node, is_visible, read_documents
 from benchmarks.sweep.words import Expected, split
 
-_TEXT_FIELDS = ("text", "search", "email", "url", "tel", "number", "button", "submit", "reset")
+_TEXT_FIELDS = ("text", "search", "email", "url", "tel", "number")
+_BUTTONS = ("button", "submit", "reset")
+_LETTER_WIDTH = 5  # pixels, at the least
 _PRINTED_ATTRIBUTES = ("alt", "value", "placeholder", "label")
 # What a browser writes on an input of each type, or on <details> with no summary.
 _LABELS = {
@@ -58,6 +60,9 @@ def _fields(document: Document) -> Iterator[str]:
         field, text = node, ""
         if node.name == "TEXTAREA" or (node.name == "INPUT" and _kind(node) in _TEXT_FIELDS):
             text = node.value
+        elif node.name == "INPUT" and _kind(node) in _BUTTONS and node.box:
+            # An icon in place of the label leaves no room for it.
+            text = node.value if node.box.x.size >= _LETTER_WIDTH * len(node.value) else ""
         elif node.parent and node.parent.is_selected:
             text = node.text
             while field.name != "SELECT" and field.parent:

@@ -35,6 +35,7 @@ SHOWN = [
     ("<div style='height: 0; overflow: hidden'>collapsed</div>", ""),
     (f"<p style='{BOX}; overflow: hidden; text-overflow: ellipsis'>much too long for its box</p>", ""),
     ("<input value=typed><input type=password value=secret>", "typed"),
+    ("<input type=submit value=send><input type=reset value=undo style='font-size: 0'>", "send"),
     ("<select><option>first<option selected>chosen</select>", "chosen"),
 ]
 
