@@ -1,6 +1,6 @@
 """The commands and their options."""
 
-import os
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated
@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from pagebinder.cli import shared_options as shared
+from pagebinder.cli.cores import usable_cores
 from pagebinder.cli.options import Options
 from pagebinder.workers.pool import Workers
 
@@ -50,7 +51,7 @@ def convert(
         list[str] | None, typer.Option(metavar="NAME=DIR", help="Stands in for a Secret: a file per key.")
     ] = None,
     jobs: Annotated[
-        int | None, typer.Option(min=1, help="Processes to use. Default: one for each core.")
+        int | None, typer.Option(min=1, help="Processes to use. Default: one for each usable core.")
     ] = None,
     cache: Annotated[
         Path | None, typer.Option(file_okay=False, help="Keep chunks here, and reuse the unchanged ones.")
@@ -84,12 +85,10 @@ def convert(
 
     early = [t for t in TRAITS.values() if t.name == options.engine and t.is_imported_before_forking]
     for traits in early:
-        import_module(traits.adapter)
-    workers.grow(jobs or _cores())
+        # A worker meets the same fault, and explains it.
+        with suppress(Exception):
+            import_module(traits.adapter)
+    workers.grow(jobs or usable_cores())
     for traits in early:
         workers.warm_up(traits.name, 1)
     raise typer.Exit(run(options, workers))
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,17 +1,17 @@
 """Runs `pagebinder convert`, and reports how it went."""
 
 import shutil
-import signal
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 
 from typer import BadParameter
 
+from pagebinder.cli.interruptions import Expired, Interrupted, deadline, ignore_signals
+from pagebinder.cli.last_resort import say
 from pagebinder.cli.options import Options
-from pagebinder.cli.output import check_output, replacing, report
+from pagebinder.cli.output import check_output, check_writable, replacing, report
 from pagebinder.cli.progress import progress
 from pagebinder.cli.request import build_request
 from pagebinder.contract.errors import ConversionError, Problem, Reason
@@ -19,6 +19,7 @@ from pagebinder.contract.settings import Settings
 from pagebinder.contract.spec.base import seconds
 from pagebinder.contract.status import Status
 from pagebinder.contract.steps import DIAGNOSTICS_FOLDER
+from pagebinder.driver.failures import explained, explaining, writing
 from pagebinder.driver.local import LocalRun
 from pagebinder.workers.pool import Workers
 
@@ -30,53 +31,60 @@ def run(options: Options, workers: Workers) -> int:
     except ValueError as error:
         raise BadParameter(str(error)) from None
     check_output(options.output, options.source)
-    # So that scratch files are removed.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
-    with TemporaryDirectory(prefix="pagebinder-", ignore_cleanup_errors=True) as scratch:
-        status = _convert(options, settings, workers, Path(scratch))
+    status, exit_status = _convert(options, settings, workers)
+    ignore_signals()
     report(status, options.output)
-    if options.as_json:
-        print(status.model_dump_json(exclude_none=True, indent=2))
-    return int(status.error is not None)
+    if options.as_json and (fault := say(status.model_dump_json(exclude_none=True, indent=2), sys.stdout)):
+        say(f"error: {Reason.STORAGE_UNAVAILABLE}: cannot write the status: {fault.strerror}", sys.stderr)
+        return exit_status or 1
+    return exit_status
 
 
-def _convert(options: Options, settings: Settings, workers: Workers, scratch: Path) -> Status:
+def _convert(options: Options, settings: Settings, workers: Workers) -> tuple[Status, int]:
+    """Returns the final status, and the exit status."""
+    temporary = workers.scratch.parent
     try:
+        with writing(str(options.output)):
+            check_writable(options.output)
+        # It is removed with the workers' own files, once none of them can write any more.
+        scratch = Path(mkdtemp(dir=workers.scratch))
         request = build_request(options, scratch)
-    except ConversionError as error:
-        return Status(phase="Failed", error=Problem(error.reason, error.message))
+    except BadParameter:
+        raise
+    except Exception as error:
+        failure = explained(error, temporary)
+        return Status(phase="Failed", error=Problem(failure.reason, failure.message)), 1
+    timeout = request.spec.timeout
     with progress() as show:
         local = LocalRun(request, settings, workers, scratch, options.cache, show)
         try:
-            with _deadline(request.spec.timeout):
+            with explaining(temporary), deadline(seconds(timeout)):
                 _publish(local.convert(), options.output)
-        except OSError as error:
-            local.fail(ConversionError(Reason.STORAGE_UNAVAILABLE, f"{error.filename}: {error.strerror}"))
+        except Interrupted as stop:
+            local.fail(ConversionError(Reason.RENDER_FAILED, str(stop)))
+            return local.status, stop.exit_status
+        except Expired:
+            message = f"the conversion took longer than {timeout}: raise timeout"
+            local.fail(_with_diagnostics(ConversionError(Reason.DEADLINE_EXCEEDED, message), local, options))
         except ConversionError as error:
-            if (diagnostics := local.plan_folder / DIAGNOSTICS_FOLDER).exists():
-                kept = shutil.copytree(
-                    diagnostics, options.output.with_suffix(".diagnostics"), dirs_exist_ok=True
-                )
-                error.message += f". A screenshot and logs are in {kept}"
-            local.fail(error)
-    return local.status
+            local.fail(_with_diagnostics(error, local, options))
+    return local.status, int(local.status.error is not None)
 
 
-@contextmanager
-def _deadline(timeout: str) -> Iterator[None]:
-    def expire(*_: object) -> None:
-        raise ConversionError(
-            Reason.DEADLINE_EXCEEDED, f"the conversion took longer than {timeout}: raise timeout"
-        )
-
-    signal.signal(signal.SIGALRM, expire)
-    signal.setitimer(signal.ITIMER_REAL, min(seconds(timeout), 10**8))
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
+def _with_diagnostics(error: ConversionError, local: LocalRun, options: Options) -> ConversionError:
+    """Copies what failing scripts left behind to beside the PDF, if there is any, and says so."""
+    with suppress(OSError):
+        target = options.output.with_suffix(".diagnostics")
+        shutil.copytree(local.plan_folder / DIAGNOSTICS_FOLDER, target, dirs_exist_ok=True)
+        error.message += f". A screenshot and logs are in {target}"
+    return error
 
 
 def _publish(pdf: Path, output: Path) -> None:
-    with replacing(output) as draft, pdf.open("rb") as source, draft.open("wb") as target:
+    with (
+        writing(str(output)),
+        replacing(output) as draft,
+        pdf.open("rb") as source,
+        draft.open("wb") as target,
+    ):
         shutil.copyfileobj(source, target)

@@ -5,10 +5,12 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryFile
 from uuid import uuid4
 
 from typer import BadParameter
 
+from pagebinder.cli.last_resort import say
 from pagebinder.contract.status import Status
 
 
@@ -17,6 +19,12 @@ def check_output(output: Path, source: str = "") -> None:
         raise BadParameter(f"--output: the folder {output.parent} does not exist")
     if source and output.resolve() == Path(source).resolve():
         raise BadParameter("--output would overwrite INPUT")
+
+
+def check_writable(output: Path) -> None:
+    """Raises, before any work is done, the OSError that `replacing` would meet in a read-only folder."""
+    if output.is_file() or not output.exists():
+        TemporaryFile(dir=output.resolve().parent).close()
 
 
 @contextmanager
@@ -46,4 +54,4 @@ def report(status: Status, output: Path) -> None:
     elif result := status.result:
         pages = f"{result.pages:,} page{'' if result.pages == 1 else 's'}"
         lines.append(f"{output}: {pages}, {result.bytes / 1e6:.2f} MB, made with {status.engine}")
-    print(*lines, sep="\n", file=sys.stderr)
+    say("\n".join(lines), sys.stderr)

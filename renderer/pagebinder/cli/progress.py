@@ -4,12 +4,13 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from pagebinder.cli.last_resort import say
 from pagebinder.contract.status import Status
 
 
 @contextmanager
 def progress() -> Iterator[Callable[[Status], None]]:
-    if not sys.stderr.isatty():
+    if not (sys.stderr and sys.stderr.isatty()):
         yield _print_line
         return
     from rich.console import Console
@@ -32,7 +33,7 @@ def progress() -> Iterator[Callable[[Status], None]]:
 
 def _print_line(status: Status) -> None:
     if status.phase not in ("Succeeded", "Failed"):
-        print(_describe(status), file=sys.stderr)
+        say(_describe(status), sys.stderr)
 
 
 def _describe(status: Status) -> str:

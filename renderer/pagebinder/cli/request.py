@@ -51,4 +51,9 @@ def _secret(argument: str) -> tuple[str, Secret]:
         raise BadParameter(f"--secret {name}: {folder} is not a folder")
     files = (path for path in Path(folder).iterdir() if path.is_file() and not path.name.startswith("."))
     # An editor or `echo` ends the file with a newline that is no part of the value.
-    return name, Secret({path.name: path.read_text(encoding="utf-8-sig").rstrip("\r\n") for path in files})
+    try:
+        return name, Secret(
+            {path.name: path.read_text(encoding="utf-8-sig").rstrip("\r\n") for path in files}
+        )
+    except UnicodeDecodeError:
+        raise BadParameter(f"--secret {name}: a file in {folder} is not UTF-8 text") from None

@@ -1,17 +1,16 @@
 """Drives the stages on one machine: processes in place of Jobs, and a folder in place of the store."""
 
-import shutil
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from datetime import UTC, datetime
 from pathlib import Path
-from tempfile import mkdtemp
 
 from pagebinder.contract.errors import ConversionError, Problem
 from pagebinder.contract.settings import Settings
 from pagebinder.contract.status import ChunkCounts, Phase, Status
 from pagebinder.contract.steps import MAX_ROUNDS, RESULT_FILE, Outcome, Request
 from pagebinder.driver import stages
+from pagebinder.driver.cache import ChunkCache
 from pagebinder.merge.chain import unsettled
 from pagebinder.render.stage import render
 from pagebinder.workers.pool import Workers
@@ -36,7 +35,7 @@ class LocalRun:
         self._workers = workers
         self._scratch = scratch
         # Chunks are not encrypted.
-        self._cache = None if request.spec.pdf.encryption else cache
+        self._cache_folder = None if request.spec.pdf.encryption else cache
         self._on_progress = on_progress
         self._counts = self.status.chunks = ChunkCounts()
         self._chunks: dict[str, Path] = {}
@@ -45,8 +44,7 @@ class LocalRun:
         """Runs all the stages, and returns the PDF's path in the scratch folder."""
         workers = self._workers
         self._enter("Planning")
-        if self._cache:
-            self._cache.mkdir(parents=True, exist_ok=True)
+        cache = ChunkCache(self._cache_folder) if self._cache_folder else None
         step = self.plan_folder
         step.mkdir()
         outcome = stages.plan(
@@ -58,7 +56,7 @@ class LocalRun:
             if outcome.result is not None:
                 self._succeed(outcome)
                 return step / RESULT_FILE
-            self._render(outcome.chunks, step)
+            self._render(outcome.chunks, step, cache)
             self._enter("Merging")
             previous, step = step, self._scratch / f"merge-{number}"
             step.mkdir()
@@ -79,12 +77,12 @@ class LocalRun:
         self.status.completion_time = _now()
         self._enter("Failed")
 
-    def _render(self, keys: list[str], ordered_by: Path) -> None:
+    def _render(self, keys: list[str], ordered_by: Path, cache: ChunkCache | None) -> None:
         waiting = []
         for key in (key for key in keys if key not in self._chunks):
             self._counts.total += 1
-            if self._cache and (self._cache / key).is_dir():
-                self._chunks[key] = self._cache / key
+            if cache and (kept := cache.find(key)):
+                self._chunks[key] = kept
                 self._counts.reused += 1
                 self._counts.done += 1
             else:
@@ -102,20 +100,11 @@ class LocalRun:
                 running[self._workers.submit(render, key, cores=cores, shrink=0, **arguments)] = key
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 future.result()
-                self._keep(running.pop(future))
+                key = running.pop(future)
+                if cache:
+                    cache.keep(key, self._chunks[key])
                 self._counts.done += 1
                 self._on_progress(self.status)
-
-    def _keep(self, key: str) -> None:
-        """Copies a chunk to the cache in one step, so that an interrupted run leaves no half chunk."""
-        if self._cache:
-            draft = Path(mkdtemp(prefix=".", dir=self._cache))
-            shutil.copytree(self._chunks[key], draft, dirs_exist_ok=True)
-            try:
-                draft.rename(self._cache / key)
-            except OSError:
-                # Another run was first.
-                shutil.rmtree(draft)
 
     def _succeed(self, outcome: Outcome) -> None:
         status = self.status

@@ -1,6 +1,6 @@
 """The plan and merge stages, functions from stored inputs to stored outputs. See steps.py for their order.
 
-Where the driver gives no `workers`, a stage starts its own.
+Where the driver gives no `workers`, a stage starts its own. Whatever goes wrong, it raises a ConversionError.
 """
 
 import gc
@@ -11,6 +11,7 @@ from pathlib import Path
 from pagebinder.contract.passwords import passwords
 from pagebinder.contract.settings import Settings
 from pagebinder.contract.steps import Outcome, Request, Secret
+from pagebinder.driver.failures import explaining
 from pagebinder.exchange.assets import ASSETS_FOLDER
 from pagebinder.exchange.findings import Findings
 from pagebinder.exchange.plan import PLAN_FILE, Plan
@@ -37,7 +38,7 @@ def plan(
         # Fails before any work is done.
         passwords(encryption.secret_ref.name, request.secrets)
     is_shared = workers is not None
-    with _working(workers, cores) as workers:
+    with _working(workers, cores, out) as workers:
         bundle = gather(request, settings or Settings.from_environment(), out)
         # The driver's workers will render the chunks too. A Job needs its memory for a large tree.
         for_chunks = cores if is_shared else 0
@@ -66,15 +67,17 @@ def merge(
     cores: int,
     workers: Workers | None = None,
 ) -> Outcome:
-    with _working(workers, cores) as workers:
+    with _working(workers, cores, out) as workers:
         made = load(plan / PLAN_FILE, Plan)
         findings = load(previous / FINDINGS_FILE, Findings)
         return Round(made, findings, plan, out, workers, secrets).run(chunks, previous)
 
 
 @contextmanager
-def _working(workers: Workers | None, cores: int) -> Iterator[Workers]:
-    with nullcontext(workers) if workers else Workers(cores) as running:
+def _working(workers: Workers | None, cores: int, out: Path) -> Iterator[Workers]:
+    # A driver's folders are all below its workers', which are gone by the time that the user looks.
+    folder = workers.scratch.parent if workers else out
+    with explaining(folder), nullcontext(workers) if workers else Workers(cores) as running:
         # These stages build millions of lasting objects, which the collector would scan again and again.
         gc.disable()
         try:
