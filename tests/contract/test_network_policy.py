@@ -1,7 +1,10 @@
 """Addresses here are only judged, through a stub resolver, and never dialled."""
 
+import socket
+
 import pytest
 
+from pagebinder.contract import settings as settings_module
 from pagebinder.contract.errors import ConversionError
 from pagebinder.contract.network_policy import Policy, Rule
 from pagebinder.contract.settings import Settings
@@ -26,6 +29,7 @@ CLOSED = """
     100.100.100.200 168.63.129.16 192.0.0.192 198.18.0.1 224.0.0.1 240.0.0.1 255.255.255.255
     :: ::1 fe80::1 fe80::1%eth0 fc00::1 fd00:ec2::254 fec0::1 ff02::1 2001:db8::1
     ::ffff:10.0.0.1 ::ffff:100.64.0.1 ::ffff:0:10.0.0.1 ::10.0.0.1 64:ff9b::a00:1 64:ff9b:1::a00:1
+    34.118.224.1 34.118.239.255 ::ffff:34.118.224.1 2600:2d00:0:4::1
     2002:a00:1:: 2001:0:4136:e378:8000:63bf:f5ff:fffe
 """
 
@@ -35,9 +39,51 @@ def test_addresses_that_are_not_public_are_closed(address):
     assert reachable(Policy(), address) == []
 
 
-@pytest.mark.parametrize("address", [PUBLIC, "172.32.0.1", "2606:4700::1111", "64:ff9b::5db8:d822"])
+@pytest.mark.parametrize(
+    "address", [PUBLIC, "172.32.0.1", "34.118.240.1", "2606:4700::1111", "64:ff9b::5db8:d822"]
+)
 def test_public_addresses_are_open(address):
     assert reachable(Policy(), address) == [address]
+
+
+@pytest.mark.parametrize(
+    "host", ["wiki.docs.svc", "Wiki.Docs.svc.Cluster.Local.", "1-2-3-4.a.pod.cluster.local"]
+)
+def test_a_name_in_the_cluster_is_closed_whatever_its_address(host):
+    assert reachable(Policy(), PUBLIC, host=host) == []
+    assert reachable(policy([{"host": host}]), PUBLIC, host=host) == [PUBLIC]
+    assert reachable(policy([{"cidr": PUBLIC}]), PUBLIC, host=host) == [PUBLIC]
+
+
+def test_a_short_name_is_judged_by_what_the_search_list_made_of_it(monkeypatch):
+    full_names = {"wiki.docs": "wiki.docs.svc.cluster.local", "example.com": "cdn.example.net"}
+
+    def look_up(host, port, *, flags=0, **_):
+        name = full_names[host] if flags & socket.AI_CANONNAME else ""
+        return [(socket.AF_INET, socket.SOCK_STREAM, 6, name, (PUBLIC, port))]
+
+    monkeypatch.setattr(socket, "getaddrinfo", look_up)
+    assert [str(address) for address in Policy().addresses("example.com", 80)] == [PUBLIC]
+    with pytest.raises(ConversionError, match=r"cluster's own domain: to reach it, add wiki\.docs "):
+        Policy().addresses("wiki.docs", 80)
+
+
+@pytest.mark.parametrize(
+    ("search", "environment", "is_closed"),
+    [
+        ("team.svc.prod.example svc.prod.example prod.example corp.example", {}, True),
+        ("prod.example", {}, False),
+        ("", {"PAGEBINDER_CLUSTER_DOMAIN": "Prod.Example."}, True),
+    ],
+)
+def test_a_cluster_may_have_a_domain_of_its_own(search, environment, is_closed, tmp_path, monkeypatch):
+    (file := tmp_path / "resolv.conf").write_text(f"search {search}\noptions ndots:5\n")
+    monkeypatch.setattr(settings_module, "RESOLVER_FILE", file)
+    for_pod = Settings.from_environment(environment).for_namespace("team").to_environment()
+    file.unlink()
+    rules = Settings.from_environment(for_pod).policy
+    assert reachable(rules, PUBLIC, host="wiki.docs.svc.prod.example") == ([] if is_closed else [PUBLIC])
+    assert reachable(rules, PUBLIC, host="wiki.corp.example") == [PUBLIC]
 
 
 def test_only_the_open_answers_of_a_name_are_dialled():
@@ -119,6 +165,7 @@ def test_settings_pass_to_a_pod_unchanged():
         ("PAGEBINDER_NETWORK_DENY", '[{"host": "https://example.com"}]'),
         ("PAGEBINDER_NETWORK_DENY", '[{"cidr": "10.0.0.0/33"}]'),
         ("PAGEBINDER_MAX_NESTING", "0"),
+        ("PAGEBINDER_CLUSTER_DOMAIN", "*.local"),
         ("PAGEBINDER_CA_BUNDLE", "-----BEGIN CERTIFICATE-----"),
         ("PAGEBINDER_PROXY", "socks5://proxy"),
     ],

@@ -1,8 +1,8 @@
-"""Which addresses a conversion may connect to. It judges what a name resolves to, never a URL's text."""
+"""Which addresses a conversion may connect to. A name can close an address, and only a rule can open one."""
 
 import socket
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 from typing import Annotated, Any, Self
 
@@ -14,6 +14,9 @@ from pagebinder.contract.spec.base import Model
 Address = IPv4Address | IPv6Address
 Resolver = Callable[[str, int], Iterable[str]]
 
+DEFAULT_CLUSTER_DOMAIN = "cluster.local"
+
+_IN_CLUSTER = "in the cluster's own domain"
 _METADATA = "a link-local or cloud metadata address"
 # Listed here because `is_global` passes multicast and several IPv6 forms, and differs between builds.
 # The first match names the kind.
@@ -23,6 +26,8 @@ _BLOCKED = [
         _METADATA: "169.254.0.0/16 168.63.129.16/32 100.100.100.200/32 fd00:ec2::/32 fe80::/10",
         "a loopback address": "127.0.0.0/8 ::1/128",
         "a private address": "10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 fc00::/7 fec0::/10",
+        # Google owns these, routes them nowhere, and gives them to every cluster's Services by default.
+        "a GKE Service address": "34.118.224.0/20 2600:2d00:0:4::/64",
         "a carrier-grade NAT address": "100.64.0.0/10",
         "a multicast address": "224.0.0.0/4 ff00::/8",
         "a 6to4 or Teredo tunnel address": "2002::/16 2001::/32 192.88.99.0/24",
@@ -89,8 +94,22 @@ class Rule(Model):
         return name.endswith(self.host[1:]) if self.host.startswith("*") else name == self.host
 
 
-def resolve(host: str, port: int) -> list[str]:
-    return [str(answer[4][0]) for answer in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
+@dataclass(frozen=True)
+class Lookup:
+    """A resolver's addresses, with the name that they were found under."""
+
+    addresses: list[str]
+    # After search domains and aliases: in a pod, `wiki.docs` is found as `wiki.docs.svc.cluster.local`.
+    full_name: str
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.addresses)
+
+
+def resolve(host: str, port: int) -> Lookup:
+    answers = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM, flags=socket.AI_CANONNAME)
+    full_name = next((name for _, _, _, name, _ in answers if name), host)
+    return Lookup([str(address[0]) for *_, address in answers], full_name)
 
 
 @dataclass(frozen=True)
@@ -102,22 +121,27 @@ class Policy:
 
     allow: tuple[Rule, ...] = ()
     deny: tuple[Rule, ...] = ()
+    # Names below it are private whatever their addresses, since a cluster may use public ranges.
+    cluster_domain: str = DEFAULT_CLUSTER_DOMAIN
 
     def for_namespace(self, namespace: str) -> "Policy":
         def narrowed(rules: tuple[Rule, ...]) -> tuple[Rule, ...]:
             applying = (rule for rule in rules if not rule.namespaces or namespace in rule.namespaces)
             return tuple(rule.model_copy(update={"namespaces": []}) for rule in applying)
 
-        return Policy(narrowed(self.allow), narrowed(self.deny))
+        return replace(self, allow=narrowed(self.allow), deny=narrowed(self.deny))
 
     def addresses(self, host: str, port: int, resolver: Resolver = resolve) -> list[Address]:
         """Resolves the host to the addresses that may be dialled. Dial these, and never the name again."""
         # A lookup is itself a message to the name's owner, so a name that no answer can save gets none.
         if (refusal := self._denial(host, port, None)) and not any(rule.cidr for rule in self.allow):
             raise ConversionError(Reason.ADDRESS_BLOCKED, f"{host}:{port} {refusal}")
+        found = resolver(host, port)
+        names = [host, found.full_name] if isinstance(found, Lookup) else [host]
+        in_cluster = any(map(self._is_in_cluster, names))
         refusals = {
-            address: self._denial(host, port, address) or self._block(host, port, address)
-            for address in map(ip_address, resolver(host, port))
+            address: self._denial(host, port, address) or self._block(host, port, address, in_cluster)
+            for address in map(ip_address, found)
         }
         if allowed := [address for address, refusal in refusals.items() if not refusal]:
             return allowed
@@ -126,6 +150,9 @@ class Policy:
         address, refusal = next(iter(refusals.items()))
         where = f"{host}:{port}" if host == str(address) else f"{host}:{port} ({address})"
         raise ConversionError(Reason.ADDRESS_BLOCKED, f"{where} {refusal}")
+
+    def _is_in_cluster(self, name: str) -> bool:
+        return _canonical(name).endswith((".svc", f".{DEFAULT_CLUSTER_DOMAIN}", f".{self.cluster_domain}"))
 
     def _allowing(self, host: str, port: int, address: Address | None) -> list[Rule]:
         return [rule for rule in self.allow if not rule.namespaces and rule.matches(host, port, address)]
@@ -138,9 +165,11 @@ class Policy:
             return f"is denied, like all that is not listed: {_advice(host)}"
         return None
 
-    def _block(self, host: str, port: int, address: Address) -> str | None:
+    def _block(self, host: str, port: int, address: Address, in_cluster: bool) -> str | None:
         inner = _unwrapped(address)
-        kind = next((kind for network, kind in _BLOCKED if inner in network), None)
+        kind = next(
+            (kind for network, kind in _BLOCKED if inner in network), _IN_CLUSTER if in_cluster else None
+        )
         allowing = self._allowing(host, port, address)
         if kind == _METADATA:
             # These hand out the node's credentials: no name, and no wide range, opens them in passing.

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -10,10 +11,11 @@ from urllib.parse import urlsplit
 
 from pydantic import ByteSize, PositiveInt, TypeAdapter, ValidationError
 
-from pagebinder.contract.network_policy import Policy, Rule
+from pagebinder.contract.network_policy import DEFAULT_CLUSTER_DOMAIN, Policy, Rule
 from pagebinder.contract.validation import describe_faults
 
 MIB = 1024 * 1024
+RESOLVER_FILE = Path("/etc/resolv.conf")
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,9 @@ class Settings:
         }
         return cls(
             policy=Policy(
-                read("PAGEBINDER_NETWORK_ALLOW", _rules, ()), read("PAGEBINDER_NETWORK_DENY", _rules, ())
+                read("PAGEBINDER_NETWORK_ALLOW", _rules, ()),
+                read("PAGEBINDER_NETWORK_DENY", _rules, ()),
+                read("PAGEBINDER_CLUSTER_DOMAIN", _domain) or _searched_cluster_domain(),
             ),
             limits=Limits(**limits),
             ca_bundle=read("PAGEBINDER_CA_BUNDLE", _certificates),
@@ -90,6 +94,7 @@ class Settings:
         variables = {
             "PAGEBINDER_NETWORK_ALLOW": _to_json(self.policy.allow),
             "PAGEBINDER_NETWORK_DENY": _to_json(self.policy.deny),
+            "PAGEBINDER_CLUSTER_DOMAIN": self.policy.cluster_domain,
             "PAGEBINDER_CA_BUNDLE": self.ca_bundle,
             "PAGEBINDER_PROXY": self.proxy,
             "PAGEBINDER_NO_PROXY": ",".join(map(str, self.no_proxy)),
@@ -114,6 +119,24 @@ def _targets(text: str) -> tuple[Rule, ...]:
     """Parses a list such as NO_PROXY, in which a leading dot means every name below."""
     targets = (target.strip() for target in text.split(","))
     return tuple(Rule.of(f"*{target}" if target[0] == "." else target) for target in targets if target)
+
+
+def _domain(text: str) -> str:
+    domain = text.lower().strip(".")
+    if not re.fullmatch(r"[a-z0-9-]+(\.[a-z0-9-]+)*", domain):
+        raise ValueError(f"must be a domain such as {DEFAULT_CLUSTER_DOMAIN}")
+    return domain
+
+
+def _searched_cluster_domain() -> str:
+    """Finds the cluster's domain in a pod's search list, where the kubelet puts `svc.DOMAIN` and `DOMAIN`."""
+    try:
+        lines = RESOLVER_FILE.read_text(encoding="ascii", errors="replace").lower().splitlines()
+    except OSError:
+        lines = []
+    searched = [name.rstrip(".") for line in lines if line.startswith("search") for name in line.split()[1:]]
+    # From the end, in case the pod's namespace is itself called svc.
+    return next((name for name in reversed(searched) if f"svc.{name}" in searched), DEFAULT_CLUSTER_DOMAIN)
 
 
 def _to_json(rules: tuple[Rule, ...]) -> str:
