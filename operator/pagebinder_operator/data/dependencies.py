@@ -21,7 +21,8 @@ from pagebinder_operator.resources import names
 from pagebinder_operator.resources.base import Json, after
 from pagebinder_operator.resources.conversion import UPLOAD_AWAITED, Conversion
 from pagebinder_operator.runtime.context import Context
-from pagebinder_operator.store.buckets import KEY_NAMES, Bucket, static_keys
+from pagebinder_operator.store.buckets import Bucket
+from pagebinder_operator.store.credentials import KEY_NAMES, static_keys
 from pagebinder_operator.store.transfer import largest_source
 
 # `kubectl create secret` cannot set labels, so a Secret that was waited for gets this long to have them.
@@ -45,6 +46,7 @@ class Dependencies:
     async def check(self) -> None:
         """Checks that all of them can be used. What may yet arrive is a transient ReferenceNotFound."""
         spec = self._conversion.spec
+        await self._check_own_store()
         await self.files()
         await self.secrets("plan")
         if spec.source.s3:
@@ -54,6 +56,18 @@ class Dependencies:
             key = self.upload_key(spec.source.upload)
             if await asyncio.to_thread(self._context.store.metadata, key) is None:
                 raise UploadAwaitedError(Reason.REFERENCE_NOT_FOUND, UPLOAD_AWAITED, transient=True)
+
+    async def _check_own_store(self) -> None:
+        """Raises what the trial of the operator's store has found, so that no pod is started in vain."""
+        store = self._context.store
+        if self._conversion.is_encrypted and (not store.findings or store.findings.keeps_deleted):
+            # Its chunks lie in the store unencrypted, so it must be sure that they can be erased.
+            await asyncio.to_thread(store.look_again)
+            if store.findings and (cause := store.findings.keeps_deleted):
+                message = f"spec.pdf.encryption would leave unencrypted pages behind, because {cause}"
+                raise ConversionError(Reason.STORAGE_UNAVAILABLE, message)
+        if store.findings and store.findings.unfit:
+            raise ConversionError(Reason.STORAGE_UNAVAILABLE, store.findings.unfit, transient=True)
 
     def upload_key(self, upload: Upload) -> str:
         if upload.bytes > (limit := largest_source(self._context.settings)).value:

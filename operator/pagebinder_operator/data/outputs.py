@@ -1,9 +1,11 @@
 """Publishing and removing PDFs. Each is marked with who wrote it, and no one else's is ever touched."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from typing import NamedTuple
+import threading
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import Executor
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing
+from typing import NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
 from pagebinder.contract.errors import ConversionError, Reason
@@ -13,9 +15,13 @@ from pagebinder_operator.data.dependencies import Dependencies, Place
 from pagebinder_operator.jobs import task
 from pagebinder_operator.resources import names
 from pagebinder_operator.resources.conversion import Conversion
+from pagebinder_operator.runtime import reporting
 from pagebinder_operator.runtime.context import Context
 from pagebinder_operator.store.buckets import Bucket
-from pagebinder_operator.store.checksums import verified
+from pagebinder_operator.store.checksums import matches, verified
+from pagebinder_operator.store.transfer import RefusalError
+
+T = TypeVar("T")
 
 # Object metadata. The name decides who may overwrite, the UID who may delete.
 OWNER, OWNER_UID = "pagebinder-owner", "pagebinder-uid"
@@ -43,26 +49,36 @@ def diagnostics_key(conversion: Conversion) -> str:
 
 
 class Outputs:
-    """Publishes, finds and removes one conversion's PDFs. A location of None is the operator's choice."""
+    """Publishes, finds and removes one conversion's PDFs. A location of None is the operator's choice.
 
-    def __init__(self, context: Context, conversion: Conversion) -> None:
+    Callers other than a reconcile bring their own `threads`, so that a slow store holds up no conversion.
+    """
+
+    def __init__(self, context: Context, conversion: Conversion, threads: Executor | None = None) -> None:
+        self._threads = threads
         self._context = context
         self._conversion = conversion
         # One schedule's runs may share a path.
         name = f"{names.SCHEDULE_KIND}/{conversion.schedule.name}" if conversion.schedule else conversion.name
         self._owner = f"{conversion.namespace}/{name}"
+        self._marks = {OWNER: self._owner, OWNER_UID: conversion.uid}
 
     async def check(self, location: Location) -> None:
-        """Raises OutputConflict if someone else's object is there, so that no work is wasted on it."""
+        """Raises if someone else's object is there or the bucket is missing, so that no work is wasted."""
         async with self._open(location) as (bucket, key, metadata):
             self._refuse_foreign(bucket, key, metadata)
+            if metadata is None and location.endpoint:
+                await self._in_thread(lambda: bucket.require_bucket(key))
 
     async def publish(self, location: Location | None, source: str, result: Result) -> Result:
-        marks = {OWNER: self._owner, OWNER_UID: self._conversion.uid}
+        abandoned = threading.Event()
         async with self._open(location) as (bucket, key, metadata):
             self._refuse_foreign(bucket, key, metadata)
-            blocks = verified(self._context.store.blocks(source), result)
-            await asyncio.to_thread(bucket.write, key, blocks, result.bytes, "application/pdf", marks)
+            try:
+                await self._in_thread(lambda: self._write(Place(bucket, key), source, result, abandoned))
+            finally:
+                # A thread cannot be cancelled, and its PDF must not land after a later run's.
+                abandoned.set()
         return result.model_copy(update={"bucket": bucket.name, "key": key})
 
     @asynccontextmanager
@@ -72,13 +88,21 @@ class Outputs:
             yield None
             return
         async with self._place(published.s3) as place:
-            metadata = await asyncio.to_thread(place.bucket.metadata, place.key)
+            metadata = await self._in_thread(lambda: self._metadata(place))
             yield place if metadata and metadata.get(OWNER_UID) == self._conversion.uid else None
 
     async def remove(self, location: Location | None) -> None:
+        """Removes its PDF, and in a bucket with versions every version that it wrote."""
+        uid = self._conversion.uid
         async with self._open(location) as (bucket, key, metadata):
-            if metadata and metadata.get(OWNER_UID) == self._conversion.uid:
-                await asyncio.to_thread(bucket.remove, key)
+            if metadata and metadata.get(OWNER_UID) == uid:
+                await self._in_thread(lambda: bucket.remove(key))
+            try:
+                await self._in_thread(lambda: bucket.erase_versions(key, OWNER_UID, uid))
+            except RefusalError as error:
+                # Under a retention rule that could take years, for which no resource should wait.
+                message = f"the PDF stays in the bucket {bucket.name} as an old version: {error.message}"
+                await reporting.event(self._context, self._conversion, "VersionKept", message, normal=False)
 
     def is_retained(self, location: Location | None) -> bool:
         """Whether the PDF outlasts the conversion. By default, one in a place that the user chose does."""
@@ -92,7 +116,43 @@ class Outputs:
             self._place(location) as (bucket, key),
             _locks.setdefault((bucket.name, key), asyncio.Lock()),
         ):
-            yield _Target(bucket, key, await asyncio.to_thread(bucket.metadata, key))
+            yield _Target(bucket, key, await self._in_thread(lambda: self._metadata(Place(bucket, key))))
+
+    async def _in_thread(self, call: Callable[[], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._threads, call)
+
+    def _metadata(self, place: Place) -> dict[str, str] | None:
+        """Reads an object's marks. One with none is ours if it is the very PDF of the status.
+
+        Earlier releases sent the marks in a way that several stores drop.
+        """
+        bucket, key = place
+        metadata, result = bucket.metadata(key), self._conversion.status.result
+        if (
+            metadata is None
+            or OWNER in metadata
+            or not result
+            or (result.bucket, result.key) != (bucket.name, key)
+        ):
+            return metadata
+        with closing(bucket.blocks(key)) as blocks:
+            return self._marks if matches(blocks, result) else metadata
+
+    def _write(self, place: Place, source: str, result: Result, abandoned: threading.Event) -> None:
+        bucket, key = place
+        with closing(self._context.store.blocks(source)) as blocks:
+            bucket.write(
+                key, verified(blocks, result), result.bytes, "application/pdf", self._marks, abandoned
+            )
+        stored = bucket.metadata(key)
+        if stored is not None and OWNER not in stored:
+            # Left there, it would pass for someone else's, and could be neither fetched nor replaced.
+            bucket.remove(key)
+            message = (
+                f"the bucket {bucket.name} does not keep the metadata that says whose a PDF is "
+                f"(x-amz-meta-{OWNER}): set spec.output.s3 to another store"
+            )
+            raise ConversionError(Reason.STORAGE_UNAVAILABLE, message)
 
     def _place(self, location: Location | None) -> AbstractAsyncContextManager[Place]:
         location = location or Location(path=chosen_path(self._conversion))

@@ -109,7 +109,8 @@ class Notifier:
         def post() -> Answer:
             headers = webhook.headers(identity, body, key, self._context.clock.now())
             with http.stream("POST", notify.url, content=body, headers=headers) as response:
-                return webhook.judge(receiver, response.status_code, response.headers.get("Retry-After", ""))
+                retry_after = response.headers.get("Retry-After", "")
+                return webhook.judge(receiver, response.status_code, retry_after, self._context.clock.now())
 
         # Closing the client ends a call whose receiver answers a byte at a time.
         with guarded_client(self._context.settings.for_namespace(conversion.namespace)) as http:
@@ -126,8 +127,9 @@ class Notifier:
         if conversion.status.error:
             return {}
         valid = timedelta(seconds=self._context.config.link_seconds)
-        async with Outputs(self._context, conversion).published() as place:
+        async with Outputs(self._context, conversion, self._threads).published() as place:
             if not place:
                 return {}
-            url = await asyncio.to_thread(place.bucket.link, place.key, valid)
-        return {"downloadUrl": url, "downloadExpiryTime": stamp(self._context.clock.now() + valid)}
+            loop = asyncio.get_running_loop()
+            link = await loop.run_in_executor(self._threads, place.bucket.link, place.key, valid)
+        return {"downloadUrl": link.url, "downloadExpiryTime": stamp(link.expiry)}

@@ -1,10 +1,12 @@
 """What is posted to `notify.url`, and when it is tried again, after Standard Webhooks. No I/O."""
 
 import json
+import math
 import random
 import re
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 
 from standardwebhooks import Webhook
@@ -82,7 +84,7 @@ def headers(identity: str, body: bytes, key: Webhook | None, now: datetime) -> d
     }
 
 
-def judge(receiver: str, code: int, retry_after: str) -> Answer:
+def judge(receiver: str, code: int, retry_after: str, now: datetime) -> Answer:
     """Reads a receiver's answer.
 
     A redirect is a failure: following it would take the link where the Secret does not allow.
@@ -92,8 +94,19 @@ def judge(receiver: str, code: int, retry_after: str) -> Answer:
         return Answer(DELIVERED, message, is_final=True)
     if code == HTTPStatus.GONE:
         return Answer(FAILED, message, is_final=True)
-    wait = int(retry_after) if re.fullmatch(r"[0-9]{1,9}", retry_after) else 0
-    return Answer(RETRYING, message, retry_after=min(wait, LONGEST_RETRY_AFTER))
+    return Answer(RETRYING, message, retry_after=min(_seconds_asked(retry_after, now), LONGEST_RETRY_AFTER))
+
+
+def _seconds_asked(retry_after: str, now: datetime) -> int:
+    """Reads Retry-After, which is a number of seconds or a date."""
+    if re.fullmatch(r"[0-9]{1,9}", retry_after):
+        return int(retry_after)
+    try:
+        date = parsedate_to_datetime(retry_after)
+    except (ValueError, OverflowError):
+        return 0
+    # One of HTTP's three forms names no zone.
+    return max(math.ceil((date.replace(tzinfo=date.tzinfo or UTC) - now).total_seconds()), 0)
 
 
 def after_try(call: Notification, answer: Answer, now: datetime) -> Notification:

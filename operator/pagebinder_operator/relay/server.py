@@ -32,7 +32,7 @@ class Relay:
     def __init__(self, context: Context, enqueue: Callable[[Key], None]) -> None:
         self._context = context
         self._enqueue = enqueue
-        # Threads of their own, so that slow clients hold up no reconcile.
+        # Threads of their own, so that slow clients and stores hold up no reconcile.
         self._downloads = ThreadPoolExecutor(DOWNLOADS_AT_ONCE)
         self._uploads = ThreadPoolExecutor(UPLOADS_AT_ONCE)
         self._room = asyncio.Semaphore(DOWNLOADS_AT_ONCE)
@@ -58,7 +58,7 @@ class Relay:
     async def _download(self, request: web.Request) -> web.StreamResponse:
         conversion = await self._authorized_conversion(request)
         result = result_of(conversion)
-        async with self._room, Outputs(self._context, conversion).published() as place:
+        async with self._room, Outputs(self._context, conversion, self._downloads).published() as place:
             if not place:
                 message = f"{result.key} was removed from the store, or replaced by a later PDF"
                 raise ProblemError(Refusal.GONE, message)

@@ -1,181 +1,173 @@
 """Object stores: the operator's own bucket, and those that users name. Every call blocks."""
 
+import logging
 import os
-import time
-from collections.abc import Generator, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+import threading
+from collections.abc import Generator, Iterable
+from contextlib import suppress
 from datetime import timedelta
-from functools import partial
 from io import BytesIO
+from tempfile import SpooledTemporaryFile
+from typing import IO
 
 import httpx
-import urllib3
-from minio import Minio
-from minio.commonconfig import CopySource
-from minio.credentials.credentials import Credentials
-from minio.credentials.providers import IamAwsProvider, Provider, StaticProvider
-from minio.deleteobjects import DeleteObject
-from minio.error import MinioException, S3Error
+from minio.credentials.providers import Provider
 
 from pagebinder.contract.errors import ConversionError, Reason
 from pagebinder.contract.settings import Settings
-from pagebinder.network.client import tls_context
 from pagebinder_operator.config import Config
-from pagebinder_operator.store.transfer import BLOCK, MissingObjectError, direct_client, exchange
+from pagebinder_operator.store import versions
+from pagebinder_operator.store.credentials import Identity, static_keys
+from pagebinder_operator.store.s3 import S3, Version
+from pagebinder_operator.store.signing import Link, Signer, region_of
+from pagebinder_operator.store.transfer import BLOCK, MissingObjectError, RefusalError, direct_client
+from pagebinder_operator.store.trial import Findings, try_out
 
-KEY_NAMES = ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY")
-DEFAULT_REGION = "us-east-1"
-LONGEST_SIGNATURE = timedelta(days=7)
+log = logging.getLogger(__name__)
+
 _META = "x-amz-meta-"
 
 
-def static_keys(values: Mapping[str, str]) -> Provider:
-    """Makes credentials from a Secret's or the environment's values. Raises KeyError if one is missing."""
-    # A key read from a file often ends in a newline.
-    access, secret = (values[name].strip() for name in KEY_NAMES)
-    return StaticProvider(access, secret, values.get("AWS_SESSION_TOKEN", "").strip() or None)
+class _Spool(SpooledTemporaryFile[bytes]):
+    """A temporary file that cannot be read once its upload is abandoned."""
 
+    def __init__(self, abandoned: threading.Event | None) -> None:
+        super().__init__(BLOCK)
+        self._abandoned = abandoned
 
-class _Identity(Provider):
-    """The pod's cloud identity. A signed URL dies with its keys, so they are renewed early."""
-
-    RENEW_SECONDS = 300
-
-    def __init__(self, config: Config, pool: urllib3.PoolManager) -> None:
-        self._new = partial(
-            IamAwsProvider,
-            custom_endpoint=config.storage_sts_endpoint,
-            http_client=pool,
-            region=config.storage_region,
-        )
-        self._provider, self._since = self._new(), time.monotonic()
-
-    def retrieve(self) -> Credentials:
-        if time.monotonic() - self._since > self.RENEW_SECONDS:
-            self._provider, self._since = self._new(), time.monotonic()
-        return self._provider.retrieve()
+    def read(self, size: int = -1, /) -> bytes:
+        if self._abandoned and self._abandoned.is_set():
+            raise ConversionError(Reason.STORAGE_UNAVAILABLE, "the upload was abandoned", True)
+        return super().read(size)
 
 
 class Bucket:
     """Signs each request and sends it through `http`, which for a user's store is the network guard."""
 
     def __init__(
-        self,
-        endpoint: str,
-        name: str,
-        region: str | None,
-        credentials: Provider,
-        http: httpx.Client,
-        pool: urllib3.PoolManager | None = None,
+        self, endpoint: str, name: str, region: str | None, credentials: Provider, http: httpx.Client
     ) -> None:
         self.name = name
-        self._http = http
-        url = httpx.URL(endpoint)
-        # Given the region, signing asks the store nothing.
-        self._minio = Minio(
-            url.netloc.decode(),
-            secure=url.scheme == "https",
-            region=region or DEFAULT_REGION,
-            credentials=credentials,
-            http_client=pool,
-        )
+        self._s3 = S3(Signer(endpoint, name, region, credentials), http)
+        self._links = self._s3.signer
 
-    def sign(
-        self,
-        method: str,
-        key: str,
-        valid: timedelta = timedelta(hours=1),
-        query: dict[str, str] | None = None,
-    ) -> str:
-        with self._faults():
-            return self._minio.get_presigned_url(
-                method, self.name, key, min(valid, LONGEST_SIGNATURE), extra_query_params={**(query or {})}
-            )
+    def sign(self, method: str, key: str, valid: timedelta = timedelta(hours=1)) -> str:
+        """Signs a URL for a pod."""
+        return self._s3.signer.link(method, key, valid).url
 
-    def metadata(self, key: str) -> dict[str, str] | None:
+    def link(self, key: str, valid: timedelta) -> Link:
+        """Signs a download URL for someone outside the cluster."""
+        return self._links.link("GET", key, valid)
+
+    def metadata(self, key: str, version: str | None = None) -> dict[str, str] | None:
         """Reads an object's user metadata, or returns None if there is no such object."""
-        try:
-            with exchange(self._http, "HEAD", self.sign("HEAD", key)) as response:
-                headers = response.headers.items()
-        except MissingObjectError:
+        if (headers := self._s3.head(key, version)) is None:
             return None
-        return {name.removeprefix(_META): value for name, value in headers if name.startswith(_META)}
+        return {name.removeprefix(_META): value for name, value in headers.items() if name.startswith(_META)}
 
     def blocks(self, key: str) -> Generator[bytes]:
-        with exchange(self._http, "GET", self.sign("GET", key)) as response:
+        with self._s3.request("GET", key) as response:
             yield from response.iter_raw(BLOCK)
 
-    def link(self, key: str, valid: timedelta) -> str:
-        """Signs a download URL for someone outside the cluster."""
-        return self.sign("GET", key, valid)
+    def require_bucket(self, absent_key: str) -> None:
+        """Raises if a key is absent because the bucket is. Only a GET tells that from a missing object."""
+        try:
+            with self._s3.request("GET", absent_key):
+                pass
+        except MissingObjectError as error:
+            if error.code == "NoSuchBucket":
+                raise ConversionError(Reason.STORAGE_UNAVAILABLE, error.message, True) from None
 
     def write(
-        self, key: str, blocks: Iterable[bytes], size: int, media_type: str, metadata: dict[str, str]
+        self,
+        key: str,
+        blocks: Iterable[bytes],
+        size: int,
+        media_type: str,
+        metadata: dict[str, str],
+        abandoned: threading.Event | None = None,
     ) -> None:
-        """Stores an object with one PUT, so the key holds the old one or the whole new one, never a part."""
-        url = self.sign("PUT", key, query={_META + name: value for name, value in metadata.items()})
-        headers = {"Content-Length": str(size), "Content-Type": media_type}
-        with exchange(self._http, "PUT", url, content=blocks, headers=headers):
-            pass
+        """Stores an object with one PUT, so the key holds the old one or the whole new one, never a part.
+
+        Once `abandoned` is set, no further block is sent.
+        """
+        # Its checksums go before it, so it is first read into a file.
+        with _Spool(abandoned) as file:
+            try:
+                for block in blocks:
+                    file.write(block)
+            except OSError as error:
+                message = f"the operator cannot hold {size:,} bytes in its temporary folder: {error.strerror}"
+                raise ConversionError(Reason.STORAGE_UNAVAILABLE, message, True) from None
+            self.write_file(key, file, media_type, metadata)
+
+    def write_file(self, key: str, file: IO[bytes], media_type: str, metadata: dict[str, str]) -> None:
+        # As headers: several stores drop metadata that comes in the query.
+        headers = {"Content-Type": media_type} | {_META + name: value for name, value in metadata.items()}
+        self._s3.call("PUT", key, headers=headers, body=file)
 
     def remove(self, key: str) -> None:
-        with exchange(self._http, "DELETE", self.sign("DELETE", key)):
-            pass
+        """Deletes what the key holds. A bucket with versions only hides it, until `erase_versions`."""
+        self._s3.delete(Version(key))
 
-    @contextmanager
-    def _faults(self) -> Iterator[None]:
-        where = f"the bucket {self.name}"
-        try:
-            yield
-        except S3Error as error:
-            kind = MissingObjectError if error.code in ("NoSuchKey", "NoSuchBucket") else ConversionError
-            message = f"{where} answered {error.code}: check the chart's storage values"
-            raise kind(Reason.STORAGE_UNAVAILABLE, message, True) from None
-        # A credentials provider that gets no answer raises ValueError.
-        except (MinioException, urllib3.exceptions.HTTPError, OSError, ValueError) as error:
-            cause = type(getattr(error, "reason", None) or error).__name__
-            message = f"{where} cannot be reached ({cause}): check the store, and the chart's storage values"
-            raise ConversionError(Reason.STORAGE_UNAVAILABLE, message, True) from None
+    def erase_versions(self, key: str, mark: str, value: str) -> None:
+        """Erases the versions of a key whose metadata has that mark. Raises RefusalError if they stay."""
+
+        def is_marked(version: Version) -> bool:
+            return (self.metadata(key, version.id) or {}).get(mark) == value
+
+        versions.erase_chosen(self._s3, key, is_marked)
 
 
 class Store(Bucket):
     """The operator's own bucket."""
 
     def __init__(self, config: Config, settings: Settings) -> None:
-        pool = urllib3.PoolManager(
-            maxsize=16,
-            timeout=urllib3.Timeout(connect=5, read=60),
-            retries=urllib3.Retry(1),
-            ssl_context=tls_context(settings),
-        )
-        credentials = _Identity(config, pool) if config.storage_workload_identity else static_keys(os.environ)
-        http = direct_client(settings, config.storage_endpoint)
-        super().__init__(
-            config.storage_endpoint, config.storage_bucket, config.storage_region, credentials, http, pool
-        )
+        endpoint = config.storage_endpoint
+        region = region_of(endpoint, config.storage_region)
+        if config.storage_workload_identity:
+            credentials: Provider = Identity(config.storage_sts_endpoint, region, settings)
+        else:
+            credentials = static_keys(os.environ)
+        self._http = direct_client(settings, endpoint)
+        super().__init__(endpoint, config.storage_bucket, region, credentials, self._http)
         # A signature covers the host, so a link cannot be rewritten afterwards.
-        public = config.storage_public_endpoint or config.storage_endpoint
-        self._public = Bucket(public, self.name, config.storage_region, credentials, http, pool)
-
-    def link(self, key: str, valid: timedelta) -> str:
-        return self._public.link(key, valid)
-
-    def put(self, key: str, content: bytes) -> None:
-        """Stores a small object, and makes the bucket if it is missing."""
-        try:
-            self._put(key, content)
-        except MissingObjectError:
-            self.create()
-            self._put(key, content)
-
-    def _put(self, key: str, content: bytes) -> None:
-        with self._faults():
-            self._minio.put_object(self.name, key, BytesIO(content), len(content))
+        self._links = Signer(config.storage_public_endpoint or endpoint, self.name, region, credentials)
+        self._trial_folder = f"_pagebinder/trial/{config.pod_name}/"
+        self._trial_lock = threading.Lock()
+        # None until the store has been tried out.
+        self.findings: Findings | None = None
 
     def create(self) -> None:
-        with self._faults():
-            if not self._minio.bucket_exists(self.name):
-                self._minio.make_bucket(self.name)
+        """Makes the bucket if it is missing, and tries out all that is needed of it. Raises if unfit."""
+        findings = self.look_again()
+        if findings.unfit:
+            raise ConversionError(Reason.STORAGE_UNAVAILABLE, findings.unfit, True)
+        if findings.keeps_deleted:
+            log.warning("%s. Encrypted conversions will fail", findings.keeps_deleted)
+
+    def look_again(self) -> Findings:
+        """Tries the store out, unless it has passed already."""
+        # Two trials at once would delete each other's objects.
+        with self._trial_lock:
+            if self.findings != Findings():
+                self.findings = try_out(self._s3, self._http, self._trial_folder)
+            assert self.findings
+            return self.findings
+
+    def write_file(self, key: str, file: IO[bytes], media_type: str, metadata: dict[str, str]) -> None:
+        """Stores an object, and makes the bucket if it is missing."""
+        try:
+            super().write_file(key, file, media_type, metadata)
+        except RefusalError as error:
+            if error.code != "NoSuchBucket":
+                raise
+            self._s3.make_bucket()
+            super().write_file(key, file, media_type, metadata)
+
+    def put(self, key: str, content: bytes) -> None:
+        """Stores a small object."""
+        self.write_file(key, BytesIO(content), "application/octet-stream", {})
 
     def read(self, key: str, limit: int) -> bytes:
         """Reads an object, and stops at the first block past `limit` bytes."""
@@ -187,18 +179,20 @@ class Store(Bucket):
         return content
 
     def copy(self, source: str, key: str) -> None:
-        with self._faults():
-            self._minio.copy_object(self.name, key, CopySource(self.name, source))
+        """Copies an object within the bucket. Raises MissingObjectError if there is none."""
+        try:
+            self._s3.copy(source, key)
+        except RefusalError as error:
+            # Stores differ in what they answer to a source that is absent.
+            if self._s3.head(source) is None:
+                raise MissingObjectError(error.reason, error.message, True) from None
+            raise
 
     def keys(self, prefix: str) -> list[str]:
-        with suppress(MissingObjectError), self._faults():
-            listed = self._minio.list_objects(self.name, prefix, recursive=True)
-            return [entry.object_name for entry in listed if entry.object_name]
+        with suppress(MissingObjectError):
+            return list(self._s3.keys(prefix))
         return []
 
     def remove_all(self, keys: Iterable[str]) -> None:
-        with suppress(MissingObjectError), self._faults():
-            # Nothing is deleted until the answer is read.
-            if refusals := list(self._minio.remove_objects(self.name, map(DeleteObject, keys))):
-                message = f"the bucket {self.name} answered {refusals[0].code} to a deletion"
-                raise ConversionError(Reason.STORAGE_UNAVAILABLE, message, True)
+        """Deletes objects, with all their versions as far as the store allows."""
+        versions.erase_keys(self._s3, set(keys))

@@ -25,3 +25,14 @@ def verified(blocks: Iterator[bytes], expected: Result | Upload) -> Iterator[byt
             Reason.RENDER_FAILED, "the PDF in the store is not the one that its pod reported"
         )
     yield held
+
+
+def matches(blocks: Iterator[bytes], expected: Result) -> bool:
+    """Whether the blocks are that PDF. It reads no further than the PDF's size."""
+    checksum, size = hashlib.sha256(), 0
+    for block in blocks:
+        checksum.update(block)
+        size += len(block)
+        if size > expected.bytes:
+            return False
+    return checksum.hexdigest() == expected.sha256

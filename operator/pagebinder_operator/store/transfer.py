@@ -1,22 +1,43 @@
 """Moves objects through signed URLs, whose text must reach no message."""
 
+import hashlib
 import ssl
+import time
+from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
-from xml.etree import ElementTree
+from datetime import datetime
+from http import HTTPStatus
+from io import BytesIO, IOBase
+from typing import IO, Any, cast
 
 import httpx
 
 from pagebinder.contract.errors import ConversionError, Reason
 from pagebinder.contract.settings import Limit, Settings
 from pagebinder.network.client import TIMEOUT, tls_context
+from pagebinder_operator.store.answers import read_fault
 
 BLOCK = 1024 * 1024
+_MAX_FAULT_BYTES = 16 * 1024
+# In a pod, this is when its step began.
+_STARTED = time.time()
+# The share of a signed URL's life that may pass before its pod runs, with no fault of the cluster's.
+_USUAL_WAIT = 0.1
 
 
 class RefusalError(ConversionError):
     """The store answers, and would answer the same URL in the same way again."""
+
+    status = 0
+    # S3's name for the error, if the answer had one.
+    code = ""
+
+    @property
+    def is_unsupported(self) -> bool:
+        """Whether the store has no such request at all."""
+        statuses = (HTTPStatus.METHOD_NOT_ALLOWED, HTTPStatus.NOT_IMPLEMENTED)
+        return self.status in statuses or self.code == "NotImplemented"
 
 
 class MissingObjectError(RefusalError):
@@ -35,38 +56,81 @@ def direct_client(settings: Settings, endpoint: str) -> httpx.Client:
         tls_context(settings) if endpoint.startswith("https:") else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     )
     return httpx.Client(
-        verify=context, timeout=TIMEOUT, trust_env=False, headers={"Accept-Encoding": "identity"}
+        verify=context,
+        timeout=TIMEOUT,
+        trust_env=False,
+        headers={"Accept-Encoding": "identity"},
+        # The callers' threads are bounded, and slow downloads must not take the connections of the rest.
+        limits=httpx.Limits(max_connections=None, max_keepalive_connections=20),
     )
+
+
+def content_md5(file: IO[bytes]) -> str:
+    """The Content-MD5 of the rest of a file, without which a bucket with Object Lock refuses a PUT."""
+    start, checksum = file.tell(), hashlib.md5(usedforsecurity=False)
+    while block := file.read(BLOCK):
+        checksum.update(block)
+    file.seek(start)
+    return b64encode(checksum.digest()).decode()
 
 
 @contextmanager
 def exchange(client: httpx.Client, method: str, url: str, **options: Any) -> Iterator[httpx.Response]:
-    """Makes a request and yields its streaming response. Every fault is a transient StorageUnavailable."""
+    """Makes a request and yields its streaming response. Every fault is a StorageUnavailable.
+
+    A `content` of bytes or a file is sent with its checksum.
+    """
     address = httpx.URL(url)
     store = f"the store at {address.scheme}://{address.netloc.decode()}"
+    content = options.get("content")
+    file = BytesIO(content) if isinstance(content, bytes) else content
+    if isinstance(file, IOBase) and file.seekable():
+        options["headers"] = {"Content-MD5": content_md5(cast(IO[bytes], file)), **options.get("headers", {})}
     try:
         with client.stream(method, url, **options) as response:
             if not response.is_success:
-                answer = f"{response.status_code} {_error_code(response)}"
-                message = f"{store} answered {answer} to {method} {address.path}"
-                raise _error_type(response)(Reason.STORAGE_UNAVAILABLE, message, True)
+                raise _error(response, store)
             yield response
     except httpx.TransportError as error:
         cause = str(error) or type(error).__name__
         raise ConversionError(Reason.STORAGE_UNAVAILABLE, f"{store} does not answer: {cause}", True) from None
 
 
-def _error_type(response: httpx.Response) -> type[ConversionError]:
-    if response.status_code == httpx.codes.NOT_FOUND and response.request.method in ("GET", "HEAD"):
-        return MissingObjectError
-    is_busy = response.status_code in (httpx.codes.REQUEST_TIMEOUT, httpx.codes.TOO_MANY_REQUESTS)
-    return RefusalError if response.is_client_error and not is_busy else ConversionError
+def _error(response: httpx.Response, store: str) -> ConversionError:
+    status, request = response.status_code, response.request
+    code, explanation = read_fault(next(response.iter_raw(_MAX_FAULT_BYTES), b""))
+    name = code or httpx.codes.get_reason_phrase(status)
+    message = f"{store} answered {status} {name} to {request.method} {request.url.path}"
+    if explanation:
+        message += f": {explanation}"
+    region = response.headers.get("x-amz-bucket-region", "")
+    if region and status in (HTTPStatus.MOVED_PERMANENTLY, HTTPStatus.BAD_REQUEST):
+        message += f" (the bucket is in the region {region[:60]})"
+
+    is_busy = status in (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS) or code == "RequestTimeout"
+    if is_busy or (response.is_server_error and status != HTTPStatus.NOT_IMPLEMENTED):
+        return ConversionError(Reason.STORAGE_UNAVAILABLE, message, True)
+    is_missing = status == HTTPStatus.NOT_FOUND and request.method in ("GET", "HEAD")
+    error = (MissingObjectError if is_missing else RefusalError)(Reason.STORAGE_UNAVAILABLE, message, True)
+    if not is_missing and (minutes := _outlasted_minutes(request.url)):
+        message = (
+            f"the step outlasted the keys of storage.workloadIdentity, which held for {minutes} minutes: "
+            "raise the role's maximum session duration, or lower spec.chunking.pages"
+        )
+        error = RefusalError(Reason.STORAGE_UNAVAILABLE, message)
+    error.status, error.code = status, code
+    return error
 
 
-def _error_code(response: httpx.Response) -> str:
-    """Reads S3's error code, and nothing else: the rest of its answer repeats the signature."""
-    try:
-        code = ElementTree.fromstring(next(response.iter_raw(16 * 1024), b"")).findtext("Code", "")
-    except ElementTree.ParseError:
-        code = ""
-    return code[:60] if code.isalnum() else httpx.codes.get_reason_phrase(response.status_code)
+def _outlasted_minutes(url: httpx.URL) -> int | None:
+    """The life of a URL that temporary keys signed, if it has run out while this process worked.
+
+    Another try would then end the same way. It would not if the URL ran out while its pod was waiting.
+    """
+    if not all(name in url.params for name in ("X-Amz-Security-Token", "X-Amz-Date", "X-Amz-Expires")):
+        return None
+    life = int(url.params["X-Amz-Expires"])
+    signed = datetime.fromisoformat(url.params["X-Amz-Date"]).timestamp()
+    waited = _STARTED - signed
+    has_run_out = time.time() >= signed + life
+    return max(life // 60, 1) if has_run_out and waited < life * _USUAL_WAIT else None

@@ -40,7 +40,7 @@ def test_unusable_secret_is_refused_and_not_shown(values):
 
 def test_one_call_is_owed_for_each_run_and_address():
     call = webhook.owed(finished(), NOW)
-    done = webhook.after_try(call, webhook.judge("it", 204, ""), NOW)
+    done = webhook.after_try(call, webhook.judge("it", 204, "", NOW), NOW)
     record = done.model_dump()
     assert webhook.owed(finished(phase="Expired", notification=record), NOW) == done
     for changed in (
@@ -57,16 +57,26 @@ def test_tries_go_on_for_about_a_day():
     call, now = webhook.owed(finished(), NOW), NOW
     while call.next_time:
         now = datetime.fromisoformat(call.next_time)
-        call = webhook.after_try(call, webhook.judge("it", 500, ""), now)
+        call = webhook.after_try(call, webhook.judge("it", 500, "", now), now)
     assert (call.reason, call.tries) == ("DeliveryFailed", 16)
     assert timedelta(hours=23) < now - NOW < timedelta(hours=30)
 
 
 @pytest.mark.parametrize(
-    ("retry_after", "least", "most"), [("120", 120, 121), ("9" * 9, 3600, 3601), ("soon", 2, 3)]
+    ("retry_after", "least", "most"),
+    [
+        ("120", 120, 121),
+        ("9" * 9, 3600, 3601),
+        ("soon", 2, 3),
+        ("Mon, 04 Jan 2027 10:05:00 GMT", 300, 301),
+        ("Monday, 04-Jan-27 10:05:00 GMT", 300, 301),
+        ("Mon Jan  4 10:05:00 2027", 300, 301),
+        ("Sun, 03 Jan 2027 10:05:00 GMT", 2, 3),
+        ("Fri, 31 Dec 9999 23:59:59 GMT", 3600, 3601),
+    ],
 )
 def test_retry_after_is_honoured_within_reason(retry_after, least, most):
-    call = webhook.after_try(webhook.owed(finished(), NOW), webhook.judge("it", 429, retry_after), NOW)
+    call = webhook.after_try(webhook.owed(finished(), NOW), webhook.judge("it", 429, retry_after, NOW), NOW)
     assert least <= (datetime.fromisoformat(call.next_time) - NOW).total_seconds() <= most
 
 
