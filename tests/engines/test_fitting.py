@@ -83,6 +83,13 @@ def test_what_is_too_wide_wraps_or_is_scaled_by_itself(engine, tmp_path):
 
 
 @both_engines
+def test_a_root_of_fixed_width_is_scaled_once(engine, tmp_path):
+    html = f"{START}<html style='min-width: 1200px'><p style='text-align: right'><b>Right</b>"
+    pdf = convert(html, tmp_path, "--engine", engine, "--strict")
+    assert "Right" in red_words(pdf) and 500 < pdf.words[0][0].x < 540
+
+
+@both_engines
 def test_clip_keeps_the_engines_pages_and_names_what_they_lose(engine, tmp_path):
     html = (
         f"{START}<p>One<div style='break-before: page'><table id=sales><tr>{cells(30, 'Table')}</table></div>"
@@ -127,7 +134,8 @@ SHELLS = {
         main { flex: 1 1 0; overflow: auto }""",
     "panes": """body { overflow: hidden }
         header { position: absolute; top: 0; left: 0; right: 0; height: 30px }
-        main { position: absolute; top: 30px; bottom: 0; left: 20px; right: 0; overflow: auto }""",
+        main { position: absolute; top: 30px; bottom: 40px; left: 20px; right: 0; overflow: auto }
+        footer { position: absolute; bottom: 0; width: 100%; height: 40px; background: white }""",
     "float": "header { float: left; width: 20% } main { float: left; width: 70% }",
     "hidden": "html, body, #app { height: 100%; overflow: hidden; margin: 0 }",
 }
@@ -137,7 +145,7 @@ SHELLS = {
 @pytest.mark.parametrize("shell", SHELLS)
 def test_a_window_high_shell_grows(engine, shell, tmp_path):
     html = f"{START}{SMALL}<style>{SHELLS[shell]}</style><div id=app><header><b>Top</b></header>"
-    html += f"<main>{lines(50)}"
+    html += f"<main>{lines(50)}</main><footer><b>Bottom</b></footer>"
     assert red_words(convert(html, tmp_path, "--engine", engine, "--strict")).keys() == marked(html)
 
 
@@ -192,7 +200,7 @@ BAR = "position: fixed; background: navy; color: white"
 @both_engines
 def test_bars_that_would_cover_text_are_printed_once(engine, tmp_path):
     html = f"""{START}{SMALL}<body style="padding: 40px 0">
-        <header style="{BAR}; top: 0; left: 0; right: 0; height: 35px">Site</header>{lines(130)}
+        <header style="position: fixed; top: 0">Site {"<a href=#top>Link</a> " * 3}</header>{lines(130)}
         <footer style="position: fixed; bottom: 0; left: 0; right: 0">
           <div style="background: navy">Legal</div></footer>"""
     cut = convert(html, tmp_path, "--engine", engine, "--strict", **CUT)
@@ -238,6 +246,7 @@ def test_what_fits_or_is_hidden_on_purpose_stays_as_it_is(engine, tmp_path):
         <div style="width: 300px; overflow: hidden">
           <div style="display: flex; width: 600px">{slides}</div></div>
         <div style="position: fixed; left: 100%; top: 0; width: 200px; background: white"><b>Drawer</b></div>
+        <h1 style="width: 90px; text-indent: 100%; white-space: nowrap; overflow: hidden"><b>Logo</b></h1>
         <details><summary>Menu</summary>
           <ul style="position: absolute; display: none"><li><b>Entry</b></ul></details>
         <p><span style="display: inline-block; width: 1em">1000.</span>

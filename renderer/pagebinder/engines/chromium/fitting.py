@@ -6,7 +6,7 @@ import msgspec
 from playwright.sync_api import Page
 
 from pagebinder.engines.fitting.fitter import Fitter
-from pagebinder.engines.fitting.measures import LONG_WORD, Measures
+from pagebinder.engines.fitting.measures import LEAST_OPACITY, LONG_WORD, MENU_LINKS, Measures
 from pagebinder.exchange.layout import Fit
 
 _MEASURING, _CHANGING = (
@@ -21,6 +21,8 @@ def fit_window(page: Page, html: str, fit: Fit) -> None:
         "areas": {name: area for name, area in fit.areas.items() if not name or name in html},
         "firstArea": fit.first_area,
         "longWord": LONG_WORD,
+        "leastOpacity": LEAST_OPACITY,
+        "menuLinks": MENU_LINKS,
         "hasShadows": "shadowrootmode" in html or "<iframe" in html,
         "skipsContent": "content-visibility" in html,
         "mayHaveBars": "fixed" in html,

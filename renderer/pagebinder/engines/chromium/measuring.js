@@ -1,6 +1,6 @@
 // Measures a loaded window for engines/fitting/, whose measures.py explains each field. The layout is the
 // screen's, at the width of the page area: Chromium shows nothing of the printed one.
-async ({ areas, firstArea, longWord, hasShadows, mayHaveBars, skipsContent }) => {
+async ({ areas, firstArea, longWord, leastOpacity, menuLinks, hasShadows, mayHaveBars, skipsContent }) => {
   const root = document.documentElement;
   // A selection lays out what `content-visibility: auto` skips off screen.
   if (skipsContent) getSelection().selectAllChildren(root);
@@ -130,6 +130,8 @@ async ({ areas, firstArea, longWord, hasShadows, mayHaveBars, skipsContent }) =>
     const [isTooWide, isTooTall] = isSuspect ? overflowOf(element) : [false, false];
     const isLength = (property) => computed.get(property).unit === "px" && computed.get(property).value > 0;
     const isAuto = (property) => ["auto", "none"].includes(computed.get(property).value);
+    const indent = parseFloat(style.textIndent) * (style.textIndent.endsWith("%") ? element.clientWidth / 100 : 1);
+    const isIndentedAway = Math.abs(indent) >= Math.max(element.clientWidth, 1);
     const box = {
       id: idOf(element),
       name: labelOf(element),
@@ -145,7 +147,7 @@ async ({ areas, firstArea, longWord, hasShadows, mayHaveBars, skipsContent }) =>
       hasSetWidth: isLength("width") || isLength("min-width"),
       hasSetHeight: !isAuto("height") || !isAuto("max-height") || (!isInFlow(style) && !isAuto("top") && !isAuto("bottom")),
       hidesOnPurpose:
-        (style.overflowX !== "visible" && !isWhole(element) && (style.textOverflow !== "clip" || style.webkitLineClamp !== "none")) ||
+        (style.overflowX !== "visible" && !isWhole(element) && (style.textOverflow !== "clip" || style.webkitLineClamp !== "none" || isIndentedAway)) ||
         style.visibility !== "visible" || style.opacity === "0" || element.type === "password" ||
         (!isInFlow(style) && style.clip !== "auto") || /^inset\((50|100)%/.test(style.clipPath),
       items: style.display.endsWith("grid") ? "grid" : style.display.endsWith("flex") ? style.flexDirection.split("-")[0] : "",
@@ -224,6 +226,11 @@ async ({ areas, firstArea, longWord, hasShadows, mayHaveBars, skipsContent }) =>
         if (isBlock && outside.includes(child)) childBoxes(child).filter(isOnPage).slice(0, MOST_CHILDREN).forEach(add);
       }
     }
+    // A positioned pane that grows takes its positioned siblings along.
+    for (const [element, box] of [...boxes]) {
+      if (box.position === "flow" || !parentOf(element)) continue;
+      childBoxes(parentOf(element)).filter((sibling) => !isInFlow(styleOf(sibling))).slice(0, MOST_CHILDREN).forEach(add);
+    }
     return boxes.get(root);
   };
 
@@ -242,11 +249,11 @@ async ({ areas, firstArea, longWord, hasShadows, mayHaveBars, skipsContent }) =>
   const isPainted = (element) => {
     const { backgroundColor, backgroundImage } = styleOf(element);
     const alpha = /^rgba\(.*, (.+)\)$| \/ (.+)\)$/.exec(backgroundColor);
-    return (alpha ? Number(alpha[1] ?? alpha[2]) : 1) >= 0.7 || backgroundImage.includes("gradient");
+    return (alpha ? Number(alpha[1] ?? alpha[2]) : 1) >= leastOpacity || backgroundImage.includes("gradient");
   };
   const isOpaque = (element, bar) => {
     const { width, height } = element.getBoundingClientRect();
-    if (width < bar.width * 0.6 || height < bar.height * 0.6 || Number(styleOf(element).opacity) < 0.7) return false;
+    if (width < bar.width * 0.6 || height < bar.height * 0.6 || Number(styleOf(element).opacity) < leastOpacity) return false;
     return isPainted(element) || [...element.children].some((child) => isOpaque(child, bar));
   };
   const order = new Map(mayHaveBars ? elements.map((element, index) => [element, index / elements.length]) : []);
@@ -260,7 +267,8 @@ async ({ areas, firstArea, longWord, hasShadows, mayHaveBars, skipsContent }) =>
   };
   const bars = (mayHaveBars ? elements : [])
     .filter((element) => element.offsetParent === null && styleOf(element).position === "fixed")
-    .filter((bar) => bar.checkVisibility({ visibilityProperty: true }) && isOpaque(bar, bar.getBoundingClientRect()))
+    .filter((bar) => bar.checkVisibility({ visibilityProperty: true }))
+    .filter((bar) => isOpaque(bar, bar.getBoundingClientRect()) || bar.querySelectorAll("a[href]").length >= menuLinks)
     .map((bar) => {
       const { left, right, top, bottom } = rectOf(bar);
       return [idOf(bar), labelOf(bar), [left, right, top, Math.min(bottom, pageHeight), layerOf(bar)]];

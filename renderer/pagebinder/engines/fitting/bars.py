@@ -2,13 +2,10 @@
 
 from math import inf
 
+from pagebinder.engines.fitting.growing import FREE_HEIGHT, IN_FLOW
 from pagebinder.engines.fitting.measures import Bar, Change, Measures, Patch
 from pagebinder.exchange.markup import forced
 
-_IN_FLOW = forced(
-    "position:relative;top:auto;right:auto;bottom:auto;left:auto;transform:none;"
-    "height:auto;max-height:none;overflow:visible"
-)
 # A line's box is a little larger than its letters.
 _LEAST_OVERLAP = 3
 
@@ -27,7 +24,7 @@ def covering_bars(measures: Measures, *, fills_pages: bool) -> list[Bar]:
 
 def unpinned(bar: Bar) -> Change:
     """Puts a bar into the flow, where it is printed once."""
-    return Change(bar.id, _IN_FLOW)
+    return Change(bar.id, forced(f"{IN_FLOW};{FREE_HEIGHT};transform:none;overflow:visible"))
 
 
 def _covers(bar: Patch, line: Patch) -> bool:

@@ -26,6 +26,8 @@ _NARROWEST_COLUMN = 8
 _LINE_ROOM = 0.04
 # This many page widths to the right is a way of hiding something.
 _FAR_AWAY = 4
+# A box is scaled again only if the last time brought it this much nearer to fitting.
+_LEAST_PROGRESS = 1.03
 _SMALLEST_READABLE_PIXELS = 5 * 96 / 72
 _SHRUNK = "has text under 5 pt, since it was scaled down to fit: set page.orientation or page.size"
 _CLIPPED = "is cut off: give it room, or take away its fixed size or `overflow: hidden`"
@@ -49,6 +51,9 @@ class Fitter:
         self._rounds_left = _MOST_ROUNDS if fit.mends else 0
         self._tried: set[tuple[int, str]] = set()
         self._trying: set[tuple[int, str]] = set()
+        # By element: the scale that it needed in this layout, and in earlier ones.
+        self._factors: dict[int, float] = {}
+        self._last_factors: dict[int, float] = {}
         self._shrunk: dict[int, Loss] = {}
         self._clipped: dict[int, Loss] = {}
 
@@ -68,6 +73,8 @@ class Fitter:
             else:
                 self._clipped[bar.id] = Loss(Reason.CONTENT_CLIPPED, bar.name, _COVERS)
         self._tried |= self._trying
+        self._last_factors |= self._factors
+        self._factors = {}
         # An element is measured on each of its pages, and needs the smallest of the scales.
         by_style: dict[tuple[int, str], Change] = {}
         for change in sorted(found, key=lambda change: -change.zoom):
@@ -155,13 +162,14 @@ class Fitter:
             edge = min(limit.right, box.page.right) if limit.kind == "page" else limit.right
             if parent.inner_right > (parent.left + edge) / 2:
                 edge = min(edge, parent.inner_right)
+            if len(lineage) == 2 and parent.right > edge:
+                # The root itself is too wide, and cannot be scaled: the margins inherit from it.
+                yield Change(parent.id, forced("width:auto;min-width:0"))
             shares_row = parent.items in ("row", "grid") and len(parent.children) > 1
             if _is_loose(box) or shares_row or box.left > (parent.left + edge) / 2:
                 # The parent keeps its width, and so has more room for its smaller children.
                 factor = (edge - parent.left) / (max(box.right, box.content_right) - parent.left)
-                width = (parent.right - parent.left) / parent.zoom / factor
-                style = f"box-sizing:border-box;width:{width:.2f}px" if parent.has_set_width else ""
-                yield from self._scale(parent, factor, style)
+                yield from self._scale(parent, factor, keeps_width=True)
             else:
                 yield from self._scale(box, (edge - box.left) / (box.right - box.left))
 
@@ -176,24 +184,26 @@ class Fitter:
             changes.append(Change(box.id, forced("box-sizing:border-box")))
         return changes
 
-    def _scale(self, box: Box, factor: float, style: str = "") -> Iterator[Change]:
-        if self._rounds_left <= 0 or factor <= 0:
+    def _scale(self, box: Box, factor: float, *, keeps_width: bool = False) -> Iterator[Change]:
+        """Makes a box smaller or, with `keeps_width`, only what is in it."""
+        last = self._last_factors.get(box.id)
+        if self._rounds_left <= 0 or factor <= 0 or (last and factor < last * _LEAST_PROGRESS < 1):
             self._give_up(box)
             return
-        if not self._may_try(box.id, "scale"):
+        self._factors[box.id] = min(factor, self._factors.get(box.id, 1))
+        if last:
             # Borders and glyphs do not shrink quite in step.
             factor *= 0.99
-        if box.kind == "picture":
-            width, height = ((box.right - box.left) / box.zoom, (box.bottom - box.top) / box.zoom)
-            style = (
-                f"box-sizing:border-box;width:{width:.2f}px;height:{height:.2f}px;"
-                "min-width:0;max-width:none;min-height:0;max-height:none"
-            )
         # Rounded, so that windows which measure a hair differently agree.
         factor = max(floor(factor * 200) / 200, 0.005)
         if 0 < box.smallest_font_size * factor < _SMALLEST_READABLE_PIXELS:
             self._shrunk[box.id] = Loss(Reason.CONTENT_SHRUNK, box.name, _SHRUNK)
-        yield Change(box.id, forced(style), zoom=factor)
+        # A width that follows the parent's would not be scaled.
+        width = (box.right - box.left) / box.zoom / (factor if keeps_width else 1)
+        style = f"box-sizing:border-box;width:{width:.2f}px;min-width:0;max-width:none"
+        if box.kind == "picture":
+            style += f";height:{(box.bottom - box.top) / box.zoom:.2f}px;min-height:0;max-height:none"
+        yield Change(box.id, "" if keeps_width and not box.has_set_width else forced(style), zoom=factor)
 
 
 def _page_limit(box: Box) -> _Limit:

@@ -6,6 +6,7 @@ from pagebinder.engines.fitting.measures import Box, Change
 from pagebinder.exchange.markup import forced
 
 FREE_HEIGHT = "height:auto;max-height:none"
+IN_FLOW = "position:relative;top:auto;right:auto;bottom:auto;left:auto"
 # A box at least this share of the page's height stands for the browser's window.
 _WINDOW_HIGH = 0.6
 
@@ -29,6 +30,10 @@ def grow(lineage: list[Box]) -> Iterator[Change]:
             styles.append("flex-basis:auto;flex-shrink:0")
         if parent and box.position != "flow":
             styles.append(_unpinned(box, parent))
+            if _is_main_pane(box):
+                # What was pinned below it would now lie over its text.
+                below = (b for b in parent.children if b.position == "absolute" and b.top >= box.bottom - 1)
+                yield from (Change(sibling.id, forced(IN_FLOW)) for sibling in below)
         if styles:
             yield Change(box.id, forced(";".join(styles)))
 
@@ -39,7 +44,7 @@ def _unpinned(box: Box, parent: Box) -> str:
         return "position:absolute;bottom:auto"
     offsets = (box.top - parent.top, parent.right - box.right, 0, box.left - parent.left)
     margins = " ".join(_length(box, max(offset, 0)) for offset in offsets)
-    return f"position:relative;top:auto;right:auto;bottom:auto;left:auto;width:auto;margin:{margins}"
+    return f"{IN_FLOW};width:auto;margin:{margins}"
 
 
 def _is_main_pane(box: Box) -> bool:

@@ -15,6 +15,8 @@ Overflow = Literal["visible", "scroll", "hidden"]
 LONG_WORD = r"[!-~]{32}"
 # From this opacity on, a background hides what is below it.
 LEAST_OPACITY = 0.7
+# A fixed element with this many links is a site's menu, also if the print styles take away its background.
+MENU_LINKS = 3
 
 
 def label(tag: str, attributes: Mapping[str, str]) -> str:
@@ -69,7 +71,7 @@ class Box(Struct, rename="camel"):
     # Whether a length sets its width or its least width, and anything at all its height or greatest height.
     has_set_width: bool
     has_set_height: bool
-    # Whether an ellipsis, a clip or `visibility` hides content on purpose.
+    # Whether an ellipsis, an indent, a clip or `visibility` hides content on purpose.
     hides_on_purpose: bool
     # How a flex or grid container places its children.
     items: Literal["", "row", "column", "grid"]
@@ -100,7 +102,7 @@ class Patch(Struct, array_like=True):
 
 
 class Bar(Struct, array_like=True):
-    """An opaque, fixed element."""
+    """A fixed element that is opaque, or a menu."""
 
     id: int
     name: str

@@ -5,7 +5,7 @@ from typing import Any
 
 from weasyprint.formatting_structure import boxes
 
-from pagebinder.engines.fitting.measures import LEAST_OPACITY, Bar, Measures, Patch, label
+from pagebinder.engines.fitting.measures import LEAST_OPACITY, MENU_LINKS, Bar, Measures, Patch, label
 from pagebinder.engines.weasyprint.measuring import Elements, PageMeasurer
 
 # Below any positioned box without a z-index.
@@ -16,7 +16,7 @@ _MOST_OF_IT = 0.6
 
 def add_bars(measures: Measures, pages: list[tuple[Any, PageMeasurer]], elements: Elements) -> None:
     """Adds the bars that `PageMeasurer.measure` came across, and if there are any the lines of all pages."""
-    fixed = {box.element: (box, page) for _, page in pages for box in page.fixed if _is_opaque(box, box)}
+    fixed = {box.element: (box, page) for _, page in pages for box in page.fixed if _is_bar(box)}
     if not fixed:
         return
     order = {element: index for index, element in enumerate(pages[0][0].children[0].element.iter())}
@@ -45,6 +45,11 @@ def add_bars(measures: Measures, pages: list[tuple[Any, PageMeasurer]], elements
     for page_box, page in pages:
         for patch, in_table in lines(page_box.children[0], page, _IN_FLOW, False):
             (measures.lines_in_tables if in_table else measures.lines).append(patch)
+
+
+def _is_bar(box: Any) -> bool:
+    is_menu = box.style["visibility"] == "visible" and len(box.element.findall(".//a[@href]")) >= MENU_LINKS
+    return is_menu or _is_opaque(box, box)
 
 
 def _is_opaque(box: Any, bar: Any) -> bool:

@@ -93,8 +93,9 @@ class PageMeasurer:
             or text_right > right - padding + 1
         ):
             return None
-        if isinstance(box, boxes.FlexContainerBox | boxes.GridContainerBox) or sticks_out:
-            # The fitter compares what sticks out with its siblings.
+        has_panes = any(child.position != "flow" for child in children)
+        if sticks_out or has_panes or _items(box):
+            # The fitter compares what overflows with its siblings.
             known = {child.id for child in children}
             others = (
                 c for c in inner if not box.is_table_wrapper and self._elements.id_of(c.element) not in known
@@ -142,10 +143,7 @@ class PageMeasurer:
             is_shifted=is_offset or any(_amount(style[side]) < 0 for side in ("margin_left", "margin_right")),
             has_set_width=any(_is_length(style[name]) for name in ("width", "min_width")),
             has_set_height=style["height"] != "auto" or _amount(style["max_height"]) < 1e9 or is_pinned,
-            hides_on_purpose=style["visibility"] != "visible"
-            or style["opacity"] == 0
-            or bool(style["clip"] and box.is_absolutely_positioned())
-            or (overflow != "visible" and (style["text_overflow"] != "clip" or style["max_lines"] != "none")),
+            hides_on_purpose=_hides_on_purpose(box),
             items=_items(box),
             keeps_lines=style["white_space"] in _KEEPING_LINES,
             font_size=style["font_size"],
@@ -216,6 +214,17 @@ def _breakable(box: Any, in_code: bool = False) -> Iterator[Any]:
         yield from (box, *found)
     for child in inner:
         yield from _breakable(child, in_code)
+
+
+def _hides_on_purpose(box: Any) -> bool:
+    style = box.style
+    if style["visibility"] != "visible" or style["opacity"] == 0:
+        return True
+    if style["overflow"] == "visible":
+        return bool(style["clip"] and box.is_absolutely_positioned())
+    width = 100 if getattr(style["text_indent"], "unit", "") == "%" else max(box.width, 1)
+    is_indented_away = abs(_amount(style["text_indent"])) >= width
+    return is_indented_away or style["text_overflow"] != "clip" or style["max_lines"] != "none"
 
 
 def _kind(box: Any) -> Any:
