@@ -153,6 +153,10 @@ spec:
                         description: Its checksum.
                         type: string
                         pattern: ^[0-9a-f]{64}$
+                      private:
+                        description: 'It is a zip of files from a user''s folder: a script that reads one of them
+                          loses its network.'
+                        type: boolean
                     required:
                     - name
                     - bytes

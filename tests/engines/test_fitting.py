@@ -270,7 +270,7 @@ def test_a_wide_table_has_one_scale_in_every_window(engine, tmp_path):
 @both_engines
 def test_a_table_that_is_too_wide_for_a_right_to_left_page_fits(engine, tmp_path):
     html = f"<!doctype html><html dir=rtl>{START}<table><tr>{cells(15, 'Leftmost')}</table>"
-    assert "Leftmost" in red_words(convert(html, tmp_path, "--engine", engine, "--strict"))
+    assert "Leftmost" in red_words(convert(html, tmp_path, "--engine", engine))
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,9 @@ def site(tmp_path):
 def gathered(tmp_path):
     """Gathers inline HTML, a file, or a server's front page."""
 
-    def run(origin, settings=None, *, source=None, root=None, secrets=None, signed_url=None, **spec):
+    def run(
+        origin, settings=None, *, source=None, root=None, secrets=None, signed_url=None, private=False, **spec
+    ):
         fields, file = {"html": origin}, None
         if isinstance(origin, Server):
             fields, settings = {"url": origin.url()}, settings or reaching(origin)
@@ -50,7 +52,7 @@ def gathered(tmp_path):
         elif not isinstance(origin, str):
             fields, file, root = {"html": ""}, origin, root or origin.parent
         conversion = ConversionSpec.model_validate({"source": fields | (source or {}), **spec})
-        request = Request(conversion, date(2027, 1, 4), file, root, signed_url, secrets or {})
+        request = Request(conversion, date(2027, 1, 4), file, root, signed_url, secrets or {}, private)
         return gather(request, settings or reaching(), tmp_path / "out")
 
     return run

@@ -46,6 +46,8 @@ class Request:
     # For a source in the user's own store: a signed URL, fetched through the guard and never shown.
     signed_url: str | None = field(default=None, repr=False)
     secrets: dict[str, Secret] = field(default_factory=dict)
+    # Whether `root` was only assumed, so that what a script reads from it must not leave the machine.
+    has_private_files: bool = False
 
 
 class Outcome(Model):

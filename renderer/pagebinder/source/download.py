@@ -20,6 +20,8 @@ class Download:
     # Names are in lower case.
     headers: list[tuple[str, str]] = field(default_factory=list, repr=False)
     status: int = 200
+    # Whether it is one of the files that came with the document.
+    is_own_file: bool = False
 
     def header(self, name: str) -> str | None:
         return next((value for key, value in self.headers if key == name), None)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 # Where systems disagree, or know nothing.
 _MEDIA_TYPES = {".js": "text/javascript", ".mjs": "text/javascript", ".xhtml": "application/xhtml+xml"}
+SHUT_OFF = "the page has read a file from its folder, and could send it away. --root allows that"
 
 
 def named_type(name: str) -> list[tuple[str, str]]:
@@ -37,6 +38,10 @@ class Loader:
         self.files: Folder | Archive | None = None
         # With `source.baseUrl`: that URL's folder, and the document's folder among `files`.
         self.mount: tuple[str, str] | None = None
+        # Whether `files` are a user's, and not only the document's.
+        self.has_private_files = False
+        # Set once a script could read one of those: nothing new is then asked of the network.
+        self.is_shut_off = False
         self._bytes = Budget(settings.limits.asset_bytes, "the size of the document's assets")
         self._count = Budget(settings.limits.asset_files, "the number of the document's assets")
         self._answers: dict[str, Download | LoadError] = {}
@@ -94,7 +99,7 @@ class Loader:
         `fresh` asks again for what was loaded before, as a script's data call must.
         """
         key = urls.key(url)
-        answer = None if fresh or method != "GET" else self._answers.get(key)
+        answer = None if (fresh and not self.is_shut_off) or method != "GET" else self._answers.get(key)
         if answer is None:
             if budget is None:
                 self._count.spend(1)
@@ -127,16 +132,18 @@ class Loader:
             if self.files is None:
                 raise LoadError("has no address to start from: set source.baseUrl")
             name = address.removeprefix(urls.LOCAL_ORIGIN).lstrip("/")
-            return Download(url, self.files.read(name, budget), named_type(name))
+            return Download(url, self.files.read(name, budget), named_type(name), is_own_file=True)
         if self.files and self.mount and address.startswith(self.mount[0]):
             name = self.mount[1] + address.removeprefix(self.mount[0])
             try:
-                return Download(url, self.files.read(name, budget), named_type(name))
+                return Download(url, self.files.read(name, budget), named_type(name), is_own_file=True)
             except LoadError:
                 return None
         return None
 
     def _network(self) -> "Fetcher":
+        if self.is_shut_off:
+            raise LoadError(f"was refused: {SHUT_OFF}", blocked=True)
         with self._lock:
             if self._fetcher is None:
                 # httpx takes longer to import than a small local file takes to gather.

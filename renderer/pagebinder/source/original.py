@@ -42,6 +42,7 @@ def read_original(request: Request, loader: Loader) -> Original:
     source = request.spec.source
     if request.root:
         loader.files = Folder(request.root)
+        loader.has_private_files = request.has_private_files
     if request.file:
         original = _from_file(request, request.file, loader)
     elif request.signed_url:
@@ -131,6 +132,8 @@ def _from_download(request: Request, download: Download, name: str, loader: Load
     source, limits = request.spec.source, loader.settings.limits
     if download.start().startswith(ZIP_SIGNATURES):
         loader.files = archive = Archive(download.path, name, limits, loader.scratch)
+        # A zip holds only what is the document's, unless the plugin filled it from a user's folder.
+        loader.has_private_files = bool(source.upload and source.upload.private)
         name = archive.entry(source.entry)
         try:
             path = archive.read(name, Budget(limits.source_bytes, f"the size of {name}"))

@@ -22,6 +22,8 @@ class Upload(Model):
     """Its size."""
     sha256: str = Field(pattern=r"^[0-9a-f]{64}$")
     """Its checksum."""
+    private: bool = False
+    """It is a zip of files from a user's folder: a script that reads one of them loses its network."""
 
 
 class Source(Model):

@@ -22,6 +22,7 @@ from pagebinder.source.download import Download, LoadError
 from pagebinder.source.loader import Loader, raise_for_status
 from pagebinder.source.original import Original
 from pagebinder.source.scripts.journal import Journal
+from pagebinder.source.scripts.private_files import PrivateFiles
 
 # A body crosses to Chromium as one message of at most 100 MiB, in base64.
 LARGEST_BODY = 72 * 1024 * 1024
@@ -35,7 +36,10 @@ Answer = tuple[int, list[tuple[str, str]], bytes]
 
 
 class Relay:
-    def __init__(self, session: CDPSession, loader: Loader, original: Original, journal: Journal) -> None:
+    def __init__(
+        self, session: CDPSession, loader: Loader, original: Original, journal: Journal, private: PrivateFiles
+    ) -> None:
+        self._private = private
         self._session = session
         self._loader = loader
         self._original = original
@@ -110,6 +114,8 @@ class Relay:
                     "large to run them in: remove them, or set engine to WeasyPrint",
                 )
             return 200, [("content-type", "text/html; charset=utf-8"), *kept], body
+        if picture := self._private.picture(url, kind, headers):
+            return self._as_the_browser_needs(picture, kind)
         download = self._loader.step(
             url,
             anonymous=anonymous,
@@ -126,7 +132,7 @@ class Relay:
             self._journal.succeeded(url)
         except LoadError as error:
             self._journal.failed(url, kind, error)
-        return self._as_the_browser_needs(download, kind)
+        return self._as_the_browser_needs(self._private.hand_over(download, kind), kind)
 
     def _is_original(self, url: str) -> bool:
         """Whether to answer with the document as it was fetched.
@@ -137,7 +143,7 @@ class Relay:
         return urls.key(url) == urls.key(self._original.url) and not is_reload
 
     def _as_the_browser_needs(self, download: Download, kind: str) -> Answer:
-        body = download.path.read_bytes()
+        body = b"" if download.redirect else download.path.read_bytes()
         media_type = download.header("content-type") or "text/plain"
         if download.status == 200 and download.media_type != media.HTML:
             charset = "".join(media_type.partition(";")[1:])

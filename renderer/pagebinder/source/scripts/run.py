@@ -18,7 +18,6 @@ from pagebinder.contract.spec.source import Browser
 from pagebinder.css.geometry import printable_size
 from pagebinder.engines.chromium.browser import launch_options
 from pagebinder.network import urls
-from pagebinder.network.dialer import Dialer
 from pagebinder.network.proxy import guard_proxy
 from pagebinder.source import addresses, markup
 from pagebinder.source.bundle import Bundle
@@ -27,6 +26,7 @@ from pagebinder.source.loader import Loader
 from pagebinder.source.original import Original
 from pagebinder.source.scripts.freezing import Freezer, script
 from pagebinder.source.scripts.journal import Journal, crashed
+from pagebinder.source.scripts.private_files import PrivateFiles
 from pagebinder.source.scripts.relay import Relay
 from pagebinder.source.scripts.waiting import Waiter
 
@@ -49,11 +49,12 @@ def run_scripts(
     else:
         size = printable_size(bundle.tree, bundle.base_url, bundle.assets, spec)
     _prepare_text(bundle, original, spec, loader)
-    with guard_proxy(Dialer(loader.settings)) as proxy:
+    private = PrivateFiles(bundle, spec, loader, original.encoding)
+    with guard_proxy(private.dialer) as proxy:
         journal = Journal(loader.credentials, proxy.refusals)
         visit = _Visit(bundle, original, spec, loader, journal, diagnostics)
         try:
-            asyncio.run(visit.run(proxy.url, size))
+            asyncio.run(visit.run(proxy.url, size, private))
         except Error as error:
             cause = journal.scrubbed(error.message.splitlines()[0])
             message = f"Chromium failed while running the document's scripts: {cause}"
@@ -94,12 +95,12 @@ class _Visit:
         self._journal = journal
         self._diagnostics = diagnostics
 
-    async def run(self, proxy: str, size: tuple[int, int]) -> None:
+    async def run(self, proxy: str, size: tuple[int, int], private: PrivateFiles) -> None:
         launch = launch_options(proxy)
         launch["args"].append("--blink-settings=lazyLoadEnabled=false")
         async with async_playwright() as playwright, await playwright.chromium.launch(**launch) as browser:
             session = await browser.new_browser_cdp_session()
-            relay = Relay(session, self._loader, self._original, self._journal)
+            relay = Relay(session, self._loader, self._original, self._journal, private)
             await relay.start()
             page = await self._open(browser, size)
             # Attached now, because a page in an endless loop accepts no new session.
