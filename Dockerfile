@@ -21,7 +21,8 @@ RUN apt-get update \
     && fc-cache --force --system-only \
     && useradd --uid 65532 --no-create-home --home-dir /tmp --no-log-init pagebinder
 
-# Everything is compiled now, because the root file system is read-only when it runs.
+# Everything is compiled now, because the root file system is read-only when it runs. Python does that, since
+# uv's --compile-bytecode can hang under QEMU (astral-sh/uv#6105), where images for other processors are built.
 FROM system AS dependencies
 WORKDIR /src
 COPY pyproject.toml uv.lock ./
@@ -29,14 +30,15 @@ RUN --mount=type=secret,id=ca \
     if [ -s /run/secrets/ca ]; then export PIP_CERT=/run/secrets/ca SSL_CERT_FILE=/run/secrets/ca; fi \
     && python3 -m venv /opt/uv && /opt/uv/bin/pip install --no-cache-dir "uv>=0.14,<0.15" \
     && UV_PROJECT_ENVIRONMENT=/opt/pagebinder /opt/uv/bin/uv sync --frozen --no-dev --no-install-project \
-        --no-cache --compile-bytecode --python /usr/bin/python3
+        --no-cache --python /usr/bin/python3 \
+    && python3 -m compileall -q /opt/pagebinder/lib
 
 FROM dependencies AS project
 COPY . ./
 RUN --mount=type=secret,id=ca \
     if [ -s /run/secrets/ca ]; then export SSL_CERT_FILE=/run/secrets/ca; fi \
-    && /opt/uv/bin/uv pip install --no-deps --no-cache --compile-bytecode \
-        --python /opt/pagebinder/bin/python --prefix /project .
+    && /opt/uv/bin/uv pip install --no-deps --no-cache --python /opt/pagebinder/bin/python --prefix /project . \
+    && python3 -m compileall -q -s /project -p /opt/pagebinder /project/lib
 
 FROM system
 COPY --from=dependencies /opt/pagebinder /opt/pagebinder

@@ -12,6 +12,10 @@ demo: setup
 	.venv/bin/pagebinder convert build/handbook.html -o build/handbook.pdf --toc --page-numbers \
 		--set 'header.left={title}' --set 'header.right={chapter}' --set header.skipFirstPage=true
 
+.PHONY: trial
+trial: setup
+	hack/trial
+
 test: lint test-local test-cluster
 
 lint: setup

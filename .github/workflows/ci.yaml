@@ -35,7 +35,8 @@ jobs:
           mkdir -p build
           kind create cluster --kubeconfig "$PAGEBINDER_TEST_KUBECONFIG" --wait 5m
           docker build --tag "$PAGEBINDER_TEST_IMAGE" .
-          kind load docker-image "$PAGEBINDER_TEST_IMAGE"
+          docker build --file Dockerfile.minio --tag pagebinder-minio:dev .
+          kind load docker-image "$PAGEBINDER_TEST_IMAGE" pagebinder-minio:dev
       - run: make test
 
   release:
@@ -81,6 +82,11 @@ jobs:
           docker buildx build --push --platform linux/amd64,linux/arm64
           --label "org.opencontainers.image.source=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
           --tag "$REGISTRY/pagebinder:$VERSION" .
+      - name: Publish the trial's store
+        run: >-
+          docker buildx build --push --platform linux/amd64,linux/arm64 --file Dockerfile.minio
+          --label "org.opencontainers.image.source=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
+          --tag "$REGISTRY/pagebinder-minio:$VERSION" .
       - name: Publish the chart
         run: helm push "dist/pagebinder-$VERSION.tgz" "oci://$REGISTRY/charts"
       - name: Publish the wheel

@@ -26,11 +26,12 @@ storage:
   # How often to look for scratch objects whose resource is gone.
   sweepSeconds: 600
 
-# A store for a trial. Upstream no longer maintains MinIO, and its last image has known security faults:
+# A store for a trial. Upstream no longer maintains MinIO, and its last releases have known security faults:
 # for real use, set storage.endpoint. Its root user and password are those in storage.existingSecret.
 minio:
   enabled: false
-  image: quay.io/minio/minio:RELEASE.2025-09-07T16-13-09Z
+  # Default: the operator's image with -minio after its repository, as Dockerfile.minio builds it.
+  image: ""
   size: 10Gi
   # Default: the cluster's default class.
   storageClass: ""
@@ -96,12 +97,29 @@ renderer:
 
 networkPolicy:
   # Closes the operator and every renderer pod to incoming connections, and lets render and merge pods
-  # reach only DNS and the store.
+  # reach only DNS, the store and what sidecarEgress lists.
   enabled: true
   # NetworkPolicy peers for the store. Default: the trial MinIO's pod, else any address on the endpoint's port.
   storagePeers: []
   # Default: the endpoint's port. Behind a Service, this must be the port of the store's pods.
   storagePorts: []
+  # NetworkPolicy egress rules for the sidecars of those pods. These reach Istio's and Linkerd's control planes.
+  sidecarEgress:
+    - to:
+        - namespaceSelector:
+            matchExpressions:
+              - {key: kubernetes.io/metadata.name, operator: In, values: [istio-system, aks-istio-system]}
+          podSelector: {matchLabels: {app: istiod}}
+      ports: [{protocol: TCP, port: 15012}]
+    - to:
+        - namespaceSelector: {matchLabels: {linkerd.io/is-control-plane: "true"}}
+        - namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: linkerd}}
+      # Identity, destination, policy, and the port of the control plane's own proxies.
+      ports:
+        - {protocol: TCP, port: 8080}
+        - {protocol: TCP, port: 8086}
+        - {protocol: TCP, port: 8090}
+        - {protocol: TCP, port: 4143}
   # Who may read /metrics. Default: anyone.
   metricsPeers: []
   # Who may call the HTTP API. Default: anyone.
@@ -120,7 +138,8 @@ rbac:
   # Let the built-in view role read conversions and schedules, and edit and admin write them.
   aggregate: true
   # Who may reach the operator with `kubectl pdf`. Each PDF also takes a right to its conversion.
-  pluginGroups: ["system:authenticated"]
+  # Add your people's groups. On GKE, system:authenticated is every Google account, and may be refused.
+  pluginGroups: ["system:serviceaccounts"]
 
 serviceAccount:
   annotations: {}

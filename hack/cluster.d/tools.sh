@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2154
 # The programs and images of the local cluster. Sourced by hack/cluster.
 
-CONDA_PACKAGES=(kubernetes-{server,node,client}=1.34 kubernetes-helm minio-server coredns)
+CONDA_PACKAGES=(kubernetes-{server,node,client}=1.34 kubernetes-helm coredns)
 # Unpacked, not installed: installing would start services, and could displace Docker's containerd.
 UNPACKED_PACKAGES=(etcd-server containerd runc containernetworking-plugins busybox-static)
 INSTALLED_PACKAGES=(buildah conntrack curl debian-archive-keyring iproute2 iptables libjs-chart.js mmdebstrap
@@ -65,24 +65,14 @@ base_image() {
   rm "$tools/debian.tar"
 }
 
-# Takes the place of the chart's `minio.image`, whose entry point is the server too.
-minio_image() {
-  local container entrypoint='"/minio"'
-  container=$(buildah from --pull-never "$BASE_IMAGE")
-  buildah copy --quiet "$container" "$tools/conda/bin/minio" /minio
-  if [[ $(uname -m) != x86_64 ]]; then
-    buildah copy --quiet "$container" "$tools/debian/usr/bin/qemu-x86_64-static" /qemu
-    buildah copy --quiet "$container" "$tools/debian/usr/x86_64-linux-gnu" /x86_64
-    entrypoint='"/qemu", "-L", "/x86_64", "/minio"'
-  fi
-  buildah config --entrypoint "[$entrypoint]" "$container"
-  buildah commit --quiet --rm "$container" localhost/minio:dev >/dev/null
+build_image() {
+  buildah build --layers --pull-never --build-arg BASE_IMAGE="$BASE_IMAGE" \
+    ${SSL_CERT_FILE:+--secret "id=ca,src=$SSL_CERT_FILE"} --file "$hack/../$1" --tag "$2" "$hack/.."
 }
 
 images() {
   install
   has_image "$BASE_IMAGE" || base_image
-  has_image localhost/minio:dev || minio_image
-  buildah build --layers --pull-never --build-arg BASE_IMAGE="$BASE_IMAGE" \
-    ${SSL_CERT_FILE:+--secret "id=ca,src=$SSL_CERT_FILE"} --tag localhost/pagebinder:dev "$hack/.."
+  build_image Dockerfile.minio localhost/pagebinder-minio:dev
+  build_image Dockerfile localhost/pagebinder:dev
 }

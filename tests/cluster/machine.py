@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).parents[2]
 SCRIPT = ROOT / "hack/cluster"
-IMAGE, MINIO_IMAGE = "localhost/pagebinder:dev", "localhost/minio:dev"
+IMAGE, MINIO_IMAGE = "localhost/pagebinder:dev", "localhost/pagebinder-minio:dev"
 
 
 class NoClusterError(Exception):
@@ -53,7 +53,7 @@ def _local():
     kubeconfig, path = run(
         "bash", "-c", 'eval "$("$0" env)"; echo "$KUBECONFIG"; echo "$PATH"', SCRIPT
     ).splitlines()
-    return Machine(kubeconfig, path, IMAGE, MINIO_IMAGE, is_local=True)
+    return Machine(kubeconfig, path, IMAGE, minio_image=None, is_local=True)
 
 
 @contextmanager

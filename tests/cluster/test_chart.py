@@ -13,8 +13,8 @@ from tests.cluster.machine import ROOT
 STORAGE = {"endpoint": "https://s3.example.com", "existingSecret": "keys"}
 
 
-def render(cluster, **values):
-    command = ["helm", "template", "pagebinder", ROOT / "charts/pagebinder", "--values", "-"]
+def render(cluster, *options, **values):
+    command = ["helm", "template", "pagebinder", ROOT / "charts/pagebinder", "--values", "-", *options]
     return [one for one in yaml.safe_load_all(cluster.run(*command, input=json.dumps(values))) if one]
 
 
@@ -50,6 +50,10 @@ def test_values_reach_the_operator(cluster):
         "volumes": [],
     }
     assert {"protocol": "TCP", "port": 443} in config.renderer_egress[0]["ports"]
+    ports = [{port["port"] for port in rule["ports"]} for rule in config.renderer_egress]
+    assert ports == [{443, 9000}, {53, 5353}, {15012}, {8080, 8086, 8090, 4143}]
+    assert all("to" in rule for rule in config.renderer_egress[2:])
+    assert "system:authenticated" not in json.dumps(objects)
     assert (settings.proxy, len(settings.no_proxy)) == ("http://proxy.example.com:3128", 2)
     assert (settings.limits.asset_files.value, settings.limits.source_bytes.value) == (5_000_000, 2**30)
 
@@ -69,6 +73,14 @@ def test_values_reach_the_api_which_holds_no_key(cluster):
         7,
         2**26,
     )
+
+
+def test_trial_store_leaves_its_user_to_openshift(cluster):
+    values = {"storage": {"existingSecret": "keys"}, "minio": {"enabled": True}}
+    objects = render(cluster, "--api-versions", "security.openshift.io/v1", **values)
+    (pod,) = (one["spec"]["template"]["spec"] for one in objects if one["kind"] == "StatefulSet")
+    assert not pod["securityContext"].keys() & {"runAsUser", "runAsGroup", "fsGroup"}
+    assert pod["containers"][0]["image"].startswith("pagebinder-minio:")
 
 
 WRONG = {

@@ -7,6 +7,10 @@
 {{- printf "%s:%s" (include "pagebinder.name" .) .Release.Namespace -}}
 {{- end -}}
 
+{{- define "pagebinder.cleanUpRole" -}}
+{{ include "pagebinder.clusterName" . }}:clean-up
+{{- end -}}
+
 {{/* Takes (list . COMPONENT). */}}
 {{- define "pagebinder.selector" -}}
 app.kubernetes.io/name: {{ (first .).Chart.Name }}
@@ -22,6 +26,10 @@ app.kubernetes.io/managed-by: {{ (first .).Release.Service }}
 
 {{- define "pagebinder.image" -}}
 {{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}
+{{- end -}}
+
+{{- define "pagebinder.minioImage" -}}
+{{- .Values.minio.image | default (printf "%s-minio:%v" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion)) -}}
 {{- end -}}
 
 {{- define "pagebinder.containerSecurity" -}}
@@ -110,11 +118,15 @@ http://{{ include "pagebinder.name" . }}-minio.{{ .Release.Namespace }}.svc:9000
 {{- $pod := dict "matchLabels" (include "pagebinder.selector" (list . "minio") | fromYaml) -}}
 {{- $_ := set $store "to" (list (dict "namespaceSelector" $namespace "podSelector" $pod)) -}}
 {{- end -}}
+{{- if $store.to -}}
+{{- /* Meshes tunnel to a pod through these, Istio's and Linkerd's. Open to any address, they would lead anywhere. */ -}}
+{{- $_ := set $store "ports" (concat $ports (list (dict "protocol" "TCP" "port" 15008) (dict "protocol" "TCP" "port" 4143))) -}}
+{{- end -}}
 {{- $dns := list -}}
 {{- range $protocol := list "UDP" "TCP" }}{{ range $number := list 53 5353 -}}
 {{- $dns = append $dns (dict "protocol" $protocol "port" $number) -}}
 {{- end }}{{ end -}}
-{{- toJson (list $store (dict "ports" $dns)) -}}
+{{- toJson (concat (list $store (dict "ports" $dns)) (.Values.networkPolicy.sidecarEgress | default list)) -}}
 {{- end -}}
 
 {{/* The PAGEBINDER_* variables, without their prefix. */}}
@@ -132,6 +144,9 @@ http://{{ include "pagebinder.name" . }}-minio.{{ .Release.Namespace }}.svc:9000
 NAME: {{ include "pagebinder.name" . | quote }}
 NAMESPACE: {{ .Release.Namespace | quote }}
 WATCH_NAMESPACES: {{ toJson .Values.watchNamespaces | quote }}
+{{- if .Values.watchNamespaces }}
+CLEAN_UP_ROLE: {{ include "pagebinder.cleanUpRole" . | quote }}
+{{- end }}
 LOG_LEVEL: {{ .Values.operator.logLevel | quote }}
 STORAGE_ENDPOINT: {{ include "pagebinder.storageEndpoint" . | quote }}
 STORAGE_PUBLIC_ENDPOINT: {{ .Values.storage.publicEndpoint | quote }}

@@ -24,9 +24,12 @@ spec:
       enableServiceLinks: false
       securityContext:
         runAsNonRoot: true
+        {{- /* OpenShift gives each namespace its own numbers, and refuses any others. */}}
+        {{- if not (.Capabilities.APIVersions.Has "security.openshift.io/v1") }}
         runAsUser: 65532
         runAsGroup: 65532
         fsGroup: 65532
+        {{- end }}
         fsGroupChangePolicy: OnRootMismatch
         seccompProfile: {type: RuntimeDefault}
       {{- with include "pagebinder.placement" (list dict .Values.image.pullSecrets) | fromJson }}
@@ -34,7 +37,10 @@ spec:
       {{- end }}
       containers:
         - name: minio
-          image: {{ .Values.minio.image | quote }}
+          image: {{ include "pagebinder.minioImage" . | quote }}
+          {{- if not .Values.minio.image }}
+          imagePullPolicy: {{ .Values.image.pullPolicy }}
+          {{- end }}
           args: [server, /data]
           env:
             - name: MINIO_ROOT_USER

@@ -29,12 +29,33 @@ rules:
   - {apiGroups: [""], resources: [configmaps], verbs: [get]}
   # It reads those that a conversion names, and creates one with each Job's signed URLs.
   - {apiGroups: [""], resources: [secrets], verbs: [get, create]}
-  # Only an Event tells that a quota refused a pod.
+  # It starts only the Jobs that fit, with no more memory than a pod may have.
+  - {apiGroups: [""], resources: [resourcequotas, limitranges], verbs: [list, watch]}
+  # Only an Event tells that a policy refused a pod.
   - {apiGroups: [""], resources: [events], verbs: [list, create]}
   {{- if .Values.networkPolicy.enabled }}
   - {apiGroups: [networking.k8s.io], resources: [networkpolicies], verbs: [create]}
   {{- end }}
+  {{- $cleanUpRole := include "pagebinder.cleanUpRole" . | quote }}
+  {{- if .Values.watchNamespaces }}
+  # To bind the role below. Kubernetes lets no one bind rights that they do not have.
+  - {apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings], verbs: [create]}
+  - {apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings], resourceNames: [{{ $cleanUpRole }}], verbs: [patch, delete]}
+  {{- end }}
 {{- include "pagebinder.bindings" (list . "operator" $clusterName $name) }}
+{{- if .Values.watchNamespaces }}
+---
+# The bindings above go when their namespace is deleted, before its conversions' finalizers are removed. So the
+# operator binds this role while a namespace has conversions, and keeps that binding with a finalizer.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ $cleanUpRole }}
+  labels: {{- $labels | nindent 4 }}
+rules:
+  - {apiGroups: [pagebinder.dev], resources: [pdfconversions], verbs: [get, list, watch, patch]}
+  - {apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings], resourceNames: [{{ $cleanUpRole }}], verbs: [patch, delete]}
+{{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
