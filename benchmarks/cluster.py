@@ -1,11 +1,15 @@
 """What the operator adds to a conversion, and how it bears many. Run `python -m benchmarks.cluster`.
 
+Name measures, such as `quota`, to run only those.
+
 It starts the same cluster as the tests do. Times run from a request to the watch event that answers it.
 """
 
 import re
+import sys
 import tempfile
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
@@ -18,6 +22,7 @@ from tests.cluster.space import Space, attempt, book, has_ended, page
 
 ROUNDS = 5
 BURST = 100
+QUOTA_CHUNKS = 10
 FINISHED = 1000
 IDLE_SECONDS = 70
 
@@ -91,6 +96,29 @@ def burst(installation):
     assert all(space.text(name) == name for name in names)
     space.is_left_clean()
     print(f"{BURST} small conversions at once: all succeeded in {taken:.0f} s, with {len(space.jobs())} Jobs")
+    print(f"their {_events(space)}")
+
+
+def quota(installation):
+    """A book under a quota of one pod, beside the same with `parallelism: 1`, with and without the quota."""
+    spec = book(*(f"Chapter{number}" for number in range(QUOTA_CHUNKS)))
+    one_at_a_time = spec | {"chunking": spec["chunking"] | {"parallelism": 1}}
+    cases = {"quota": (True, spec), "quota-fitted": (True, one_at_a_time), "no-quota": (False, one_at_a_time)}
+    for name, (has_quota, wanted) in cases.items():
+        space = Space(installation, name)
+        if has_quota:
+            space.limit({"pods": "1"})
+        start = time.monotonic()
+        space.create("book", **wanted)
+        chunks = space.succeeds("book")["chunks"]["total"]
+        taken = time.monotonic() - start
+        space.is_left_clean()
+        refusals = sum(event["reason"] == "FailedCreate" for event in space.events("Job"))
+        print(f"{name}: {chunks} chunks in {taken:.1f} s, {refusals} pods refused, {_events(space)}")
+
+
+def _events(space):
+    return f"Events {dict(Counter(event['reason'] for event in space.events()))}"
 
 
 def memory(installation):
@@ -133,8 +161,9 @@ def main():
         installation = Installation(cluster, Path(folder))
         try:
             installation.install(limits={})
-            for measure in (one_page, hand_over, burst, many_finished):
-                measure(installation)
+            for measure in (one_page, hand_over, quota, burst, many_finished):
+                if measure.__name__ in sys.argv[1:] or not sys.argv[1:]:
+                    measure(installation)
         finally:
             installation.close()
 

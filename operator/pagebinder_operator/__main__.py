@@ -2,14 +2,13 @@ import asyncio
 import logging
 import os
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
 from kubernetes.aio.client import ApiClient
 
 from pagebinder.contract.settings import Settings
 from pagebinder_operator import logs
 from pagebinder_operator.config import Config
-from pagebinder_operator.controller.loop import WORKERS, Loop, until_it_works
+from pagebinder_operator.controller.loop import Loop, until_it_works
 from pagebinder_operator.controller.server import serve
 from pagebinder_operator.controller.watches import watch
 from pagebinder_operator.jobs.sizing import Size
@@ -22,12 +21,11 @@ log = logging.getLogger("pagebinder_operator")
 
 
 async def operate(config: Config, settings: Settings, store: Store) -> None:
-    # Each worker may be waiting for a store, and name lookups need a thread too.
-    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(WORKERS + 4))
     async with ApiClient(cluster_configuration()) as client:
         kube, clock = Kube(client), Clock()
         lease = await until_it_works(lambda: Lease.open(kube, config, clock), "read the lease")
         loop = Loop(config, settings, kube, store, lease, clock)
+        asyncio.get_running_loop().set_default_executor(loop.threads)
         servers = await serve(loop)
         # Started before kopf, which at its end cancels every task that is younger than itself.
         work = asyncio.create_task(loop.run())
@@ -35,6 +33,9 @@ async def operate(config: Config, settings: Settings, store: Store) -> None:
         ended, _ = await asyncio.wait([work, watches], return_when=asyncio.FIRST_COMPLETED)
         work.cancel()
         await asyncio.wait([work])
+        if not work.cancelled():
+            # It may have left an upload running, so there is no time for downloads to end.
+            work.result()
         await asyncio.gather(*(server.cleanup() for server in servers))
         for task in ended:
             task.result()

@@ -51,6 +51,8 @@ class SharedConfig(BaseModel):
 
 class Config(SharedConfig):
     pod_name: str
+    clean_up_role: str = ""
+    """With `watch_namespaces`: the ClusterRole for cleaning up in a namespace that is being deleted."""
 
     storage_endpoint: Endpoint
     storage_public_endpoint: Endpoint | None = None

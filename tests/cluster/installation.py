@@ -8,6 +8,7 @@ import shutil
 import signal
 import socket
 import subprocess
+from base64 import b64encode
 from contextlib import contextmanager, suppress
 from io import BytesIO
 from pathlib import Path
@@ -31,6 +32,7 @@ from tests.cluster.api import (
     DEPLOYMENTS,
     NAMESPACES,
     PATIENCE,
+    ROLE_BINDINGS,
     SERVICE_ACCOUNTS,
     Api,
     Record,
@@ -47,8 +49,11 @@ STORE = f"http://pagebinder-minio.{SYSTEM}.svc:9000"
 OPERATOR = "app.kubernetes.io/component=operator"
 TEST_LABEL = "pagebinder.dev/test"
 HOLD_LABEL = "pagebinder.dev/test-hold"
+SIDECAR_LABEL = "pagebinder.dev/test-sidecar"
+WEBHOOKS = Kind("admissionregistration.k8s.io/v1", "mutatingwebhookconfigurations")
 POLICIES = Kind("admissionregistration.k8s.io/v1", "validatingadmissionpolicies")
 BINDINGS = Kind("admissionregistration.k8s.io/v1", "validatingadmissionpolicybindings")
+_POD_CREATION = {"apiGroups": [""], "apiVersions": ["v1"], "operations": ["CREATE"], "resources": ["pods"]}
 
 
 def restricted_pod(container, **fields):
@@ -84,6 +89,7 @@ class Installation:
         self.api.create(SECRETS, SYSTEM, "storage", stringData=self.keys)
         self._start_site()
         self._add_hold_policy()
+        self._add_sidecar_injector()
         repository, _, tag = self.machine.image.rpartition(":")
         minio = {"image": self.machine.minio_image} if self.machine.minio_image else {}
         self.values = {
@@ -137,13 +143,15 @@ class Installation:
         for space in self.api.list(NAMESPACES, labelSelector=TEST_LABEL):
             name = space["metadata"]["name"]
             self.api.delete(NAMESPACES, None, name)
-            with suppress(RefusedError):
-                for conversion in self.api.list(CONVERSIONS, name):
-                    patch = {"metadata": {"finalizers": None}}
-                    self.api.patch(CONVERSIONS, name, conversion["metadata"]["name"], patch)
+            for kind in (CONVERSIONS, ROLE_BINDINGS):
+                with suppress(RefusedError):
+                    for held in self.api.list(kind, name):
+                        self.api.patch(
+                            kind, name, held["metadata"]["name"], {"metadata": {"finalizers": None}}
+                        )
             if name == SYSTEM:
                 self.helm("uninstall", "pagebinder", "--ignore-not-found")
-        for kind in (BINDINGS, POLICIES):
+        for kind in (BINDINGS, POLICIES, WEBHOOKS):
             with suppress(RefusedError):
                 self.api.delete(kind, None, SYSTEM)
 
@@ -213,8 +221,8 @@ class Installation:
     def read(self, key, bucket=BUCKET):
         return self.minio.get_object(bucket, key).read()
 
-    def write(self, key, content, bucket=BUCKET):
-        self.minio.put_object(bucket, key, BytesIO(content), len(content))
+    def write(self, key, content, bucket=BUCKET, **options):
+        self.minio.put_object(bucket, key, BytesIO(content), len(content), **options)
 
     def received(self, path):
         """What was posted to that path of the site."""
@@ -288,14 +296,29 @@ class Installation:
         ]
         self.api.create(SERVICES, SYSTEM, "site", spec={"selector": {"app": "site"}, "ports": ports})
 
+    def _add_sidecar_injector(self):
+        """Has the site add a sidecar to each pod of a namespace with the label, as a mesh does."""
+        webhook = {
+            "name": "sidecar.pagebinder.dev",
+            "admissionReviewVersions": ["v1"],
+            "sideEffects": "None",
+            "timeoutSeconds": 30,
+            "clientConfig": {
+                "service": {"namespace": SYSTEM, "name": "site", "path": "/inject"},
+                "caBundle": b64encode((self.folder / "site.crt").read_bytes()).decode(),
+            },
+            "namespaceSelector": {"matchExpressions": [{"key": SIDECAR_LABEL, "operator": "Exists"}]},
+            "rules": [_POD_CREATION],
+        }
+        self.api.create(WEBHOOKS, None, SYSTEM, webhooks=[webhook])
+
     def _add_hold_policy(self):
         """Refuses the pods of the stage that a namespace's label names, so a test can stop a run there."""
-        rule = {"apiGroups": [""], "apiVersions": ["v1"], "operations": ["CREATE"], "resources": ["pods"]}
         held = {"matchExpressions": [{"key": HOLD_LABEL, "operator": "Exists"}]}
         stage = f"object.metadata.labels['{names.STAGE_LABEL}']"
         expression = f"{stage} != namespaceObject.metadata.labels['{HOLD_LABEL}']"
         policy = {
-            "matchConstraints": {"resourceRules": [rule], "namespaceSelector": held},
+            "matchConstraints": {"resourceRules": [_POD_CREATION], "namespaceSelector": held},
             "validations": [{"expression": expression, "message": "held by the test"}],
         }
         self.api.create(POLICIES, None, SYSTEM, spec=policy)

@@ -25,6 +25,7 @@ from pagebinder_operator.resources import names
 from tests.cluster.api import (
     NAMESPACES,
     PATIENCE,
+    QUOTAS,
     ROLE_BINDINGS,
     ROLES,
     SERVICE_ACCOUNTS,
@@ -53,6 +54,7 @@ def book(*titles):
     )
     return {
         "source": {"html": f"<!doctype html><style>h1 {{ break-before: page }}</style>{chapters}"},
+        "engine": "WeasyPrint",
         "chunking": {"pages": 3},
     }
 
@@ -266,6 +268,30 @@ class Space:
 
     def events(self, kind=names.KIND):
         return self.api.list(EVENTS, self.name, fieldSelector=f"involvedObject.kind={kind}")
+
+    def told(self, reason):
+        """Waits for an Event with that reason, and returns its message."""
+
+        def messages():
+            return [event["message"] for event in self.events() if event["reason"] == reason]
+
+        return eventually(messages, f"an Event {reason}", every=2)[0]
+
+    def limit(self, hard):
+        """Sets the namespace's quota, and waits until it is in force."""
+        if self.api.get(QUOTAS, self.name, "tight"):
+            self.api.patch(QUOTAS, self.name, "tight", {"spec": {"hard": hard}})
+        else:
+            self.api.create(QUOTAS, self.name, "tight", spec={"hard": hard})
+
+        def is_in_force():
+            status = self.api.get(QUOTAS, self.name, "tight")["status"]
+            return (
+                hard.items() <= status.get("hard", {}).items()
+                and hard.keys() <= status.get("used", {}).keys()
+            )
+
+        eventually(is_in_force, "the quota")
 
     def objects(self):
         return self.installation.keys_below(f"{self.name}/")

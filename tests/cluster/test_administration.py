@@ -9,7 +9,7 @@ import pytest
 from pypdf import PdfReader
 
 from pagebinder_operator.kube.kinds import CONFIG_MAPS, CONVERSIONS, LEASES, Kind
-from tests.cluster.api import DEPLOYMENTS, NAMESPACES, eventually
+from tests.cluster.api import DEPLOYMENTS, NAMESPACES, ROLE_BINDINGS, eventually
 from tests.cluster.installation import SITE, SYSTEM
 from tests.cluster.space import SCRATCH_KINDS, TOO_GREEDY, Space, attempt, bearer, book, has_ended, page
 
@@ -164,8 +164,8 @@ def test_listed_namespace_is_deleted(installation, listed):
     leaving = listed[2]
     leaving.create("done", source=page("Done"))
     leaving.succeeds("done")
-    # First, because the operator's rights in a listed namespace go with it.
-    leaving.delete("done")
+    binding = f"pagebinder:{SYSTEM}:clean-up"
+    eventually(lambda: installation.api.get(ROLE_BINDINGS, leaving.name, binding), "the right to clean up")
     installation.api.delete(NAMESPACES, None, leaving.name)
     eventually(
         lambda: not installation.api.get(NAMESPACES, None, leaving.name), "the namespace to go", every=2

@@ -1,5 +1,6 @@
 """The main job, and every kind of source and output."""
 
+import gzip
 import json
 import re
 import sys
@@ -75,7 +76,8 @@ def test_small_document_takes_one_job(space):
     assert space.objects() == [f"{space.name}/hello.pdf"]
     assert len(space.jobs()) == 1
     assert re.search(r"PHASE.*CHUNKS +PAGES +AGE\nhello +Succeeded", space.kubectl("get", "pdf"))
-    assert {"Planning", "Succeeded"} <= {event["reason"] for event in space.events()}
+    assert "1 page" in space.told("Succeeded")
+    assert {event["reason"] for event in space.events()} == {"PodRefused", "Succeeded"}
     (pod,) = space.installation.pods.ever(space.name)
     assert [volume["name"] for volume in pod["spec"]["volumes"]] == ["ticket", "tmp"]
     assert policy["spec"]["podSelector"]["matchLabels"].items() <= pod["metadata"]["labels"].items()
@@ -86,7 +88,9 @@ def test_small_document_takes_one_job(space):
 
 
 def test_image_has_fonts_and_no_ghostscript(space):
-    space.create("scripts", source=page("Žluť 日本語 한국어 😀"), failOn=["GlyphMissing"])
+    space.create(
+        "scripts", source=page("Žluť 日本語 한국어 😀"), engine="WeasyPrint", failOn=["GlyphMissing"]
+    )
     fonts = PdfReader(BytesIO(space.pdf("scripts"))).pages[0]["/Resources"]["/Font"].values()
     assert re.search("CJK.*Emoji", " ".join(font["/BaseFont"] for font in fonts))
     command = ["kubectl", "--namespace", SYSTEM, "exec", "site", "--", "dpkg-query", "--show"]
@@ -157,8 +161,14 @@ def test_zip_in_the_operators_bucket(space):
         files.writestr("report/css/a.css", "p::after { content: ' and styled' }")
     space.installation.write(f"{space.name}/in/report.zip", archive.getvalue())
     space.installation.write(f"{space.name}/in/large.html", b"<p>" + b"word " * 500_000)
+    packed, charset = gzip.compress("<p>Žluť".encode("iso-8859-2")), "text/html; charset=iso-8859-2"
+    space.installation.write(
+        f"{space.name}/in/a.html", packed, content_type=charset, metadata={"Content-Encoding": "gzip"}
+    )
+    space.create("packed", source={"s3": {"path": "in/a.html"}})
     space.create("zip", source={"s3": {"path": "in/report.zip"}, "entry": "report/main.html"})
     space.create("large", source={"s3": {"path": "in/large.html"}})
+    assert space.text("packed") == "Žluť"
     assert space.text("zip") == "Zipped and styled"
     assert (
         "2 MiB (chart value limits.sourceBytes" in space.fails("large", "SourceTooLarge")["error"]["message"]

@@ -5,7 +5,9 @@ import time
 from kubernetes.utils.quantity import parse_quantity
 
 from pagebinder_operator.kube.kinds import JOBS, PODS
-from tests.cluster.api import QUOTAS, eventually
+from pagebinder_operator.runtime.namespaces import LIMIT_RANGES
+from tests.cluster.api import NAMESPACES, eventually
+from tests.cluster.installation import SIDECAR_LABEL, restricted_pod
 from tests.cluster.space import attempt, book, page
 
 
@@ -39,6 +41,7 @@ def test_evicted_pod_and_deleted_job(space):
 
     space.has_whole("book", "Alpha", "Beta", "Gamma")
     assert set(space.repeated_steps()) == {attempt(deleted)["step"], attempt(evicted)["step"]}
+    assert "run again" in space.told("Interrupted")
     space.is_left_clean()
 
 
@@ -61,20 +64,27 @@ def test_out_of_memory_is_tried_with_more(space):
     space.is_left_clean()
 
 
-def test_out_of_memory_at_the_ceiling(space):
+def test_out_of_memory_under_a_limit_range(space):
+    space.api.create(
+        LIMIT_RANGES,
+        space.name,
+        "small",
+        spec={"limits": [{"type": "Container", "max": {"memory": "768Mi"}}]},
+    )
     script = "<p>Greedy<script>const all = []; for (;;) all.push(new Uint8Array(1 << 26).fill(1))</script>"
     limits = {"limits": {"memory": "512Mi"}}
     space.create("greedy", source={"html": script}, browser={"timeout": "5m"}, resources=limits)
     message = space.fails("greedy", "OutOfMemory")["error"]["message"]
-    assert "1024 MiB" in message
-    assert "renderer.ceiling.memory" in message
-    assert [_memory(job) for job in space.jobs()] == [512, 1024]
+    assert "768 MiB" in message
+    assert "the LimitRange small" in message
+    assert [_memory(job) for job in space.jobs()] == [512, 768]
+    assert "run again with 768 MiB" in space.told("MemoryRetry")
     space.is_left_clean()
 
 
 def test_unschedulable_until_the_timeout(space):
     space.create("huge", source=page("Fits now"), resources={"requests": {"cpu": 999}})
-    assert "Insufficient cpu" in space.waits("huge", "Unschedulable")
+    assert "Insufficient cpu" in space.waits("huge", "WaitingForNode")
     space.edit("huge", timeout="1s")
     assert "Insufficient cpu" in space.fails("huge", "DeadlineExceeded")["error"]["message"]
     space.is_left_clean()
@@ -83,19 +93,40 @@ def test_unschedulable_until_the_timeout(space):
     assert space.text("huge") == "Fits now"
 
 
-def test_quota_refuses_the_job_and_then_the_pod(space):
-    def limit(hard):
-        space.api.patch(QUOTAS, space.name, "tight", {"spec": {"hard": hard}})
+def test_jobs_wait_for_the_quota_and_not_for_their_sidecars(space):
+    space.api.patch(NAMESPACES, None, space.name, {"metadata": {"labels": {SIDECAR_LABEL: "true"}}})
+    probe = {"metadata": {"name": "probe"}, "spec": restricted_pod({"name": "probe", "image": "none"})}
+    eventually(
+        lambda: (
+            "istio-proxy"
+            in space.api.http.post(PODS.path(space.name), json=probe, params={"dryRun": "All"}).text
+        ),
+        "the injector",
+    )
+    space.limit({"pods": "0"})
+    space.create("book", **book("Alpha", "Beta"))
+    assert "ResourceQuota tight" in space.waits("book", "QuotaTooSmall")
+    space.limit({"pods": "1"})
 
-    space.api.create(QUOTAS, space.name, "tight", spec={"hard": {"count/jobs.batch": "0", "pods": "0"}})
-    eventually(lambda: space.api.get(QUOTAS, space.name, "tight")["status"].get("used"), "the quota")
-    space.create("waits", source=page("Allowed"))
-    assert "exceeded quota" in space.waits("waits", "JobRefused")
-    limit({"count/jobs.batch": "1"})
-    assert "exceeded quota" in space.waits("waits", "PodRefused")
-    limit({"pods": "1"})
-    space.nudge()
-    assert space.text("waits") == "Allowed"
+    space.has_whole("book", "Alpha", "Beta")
+    assert {len(pod["spec"]["containers"]) for pod in space.installation.pods.ever(space.name)} == {2}
+    assert "FailedCreate" not in {event["reason"] for event in space.events("Job")}
+    assert not space.repeated_steps()
+    space.is_left_clean()
+
+
+def test_damaged_chunk_is_rendered_again(space):
+    space.hold("merge")
+    space.create("book", **book("Alpha", "Beta"))
+    space.waits("book", "PodRefused")
+    key = space.scratch("chunks")[0]
+    chunk, content = key.rpartition("/")[2].partition(".")[0], space.installation.read(key)
+    space.installation.write(key, content[:1000] + bytes(200) + content[1200:])
+    space.hold(None)
+
+    space.has_whole("book", "Alpha", "Beta")
+    assert chunk in space.told("ChunkDamaged")
+    assert set(space.repeated_steps()) == {chunk, "1"}
     space.is_left_clean()
 
 

@@ -61,6 +61,11 @@ def test_operator_is_killed_in_each_phase_and_two_take_over(installation):
     expiring.create("brief", source=page("Brief"), notify={"url": hook})
     tick = datetime.now(UTC) - timedelta(minutes=5)
     expiring.schedule("missed", {"source": page("x"), "resources": TOO_GREEDY}, schedule=daily_at(tick))
+    later = Space(installation, "from-a-later-release")
+    later.create("odd", source=page("x"), resources=TOO_GREEDY, ttlSecondsAfterFinished=9999)
+    ended = later.fails("odd", "InvalidSpec")["completionTime"]
+    installation.api.patch(CONVERSIONS, later.name, "odd/status", {"status": {"completionTime": "at noon"}})
+    assert "at noon" in later.told("Unreadable")
     for space in spaces.values():
         space.waits("book", "PodRefused")
     expiring.notified("brief", "Retrying")
@@ -87,6 +92,8 @@ def test_operator_is_killed_in_each_phase_and_two_take_over(installation):
         installation.api.patch(PODS, SYSTEM, holder, {"metadata": cheapest})
     installation.scale_operator(1)
 
+    installation.api.patch(CONVERSIONS, later.name, "odd/status", {"status": {"completionTime": ended}})
+    later.delete("odd")
     expiring.until("brief", lambda status: status["phase"] == "Expired")
     assert expiring.objects() == []
     expiring.notified("brief", "Delivered")

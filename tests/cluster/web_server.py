@@ -3,6 +3,7 @@
 Below /private/ it wants a bearer token, and below /proxied/ to be reached through itself as a proxy.
 A document that was PUT with `?status=503` answers that, and one with `?status=0` keeps its readers waiting,
 until it is PUT again. A POST is answered in the same way and recorded, and `?received` lists those to a path.
+At /inject it is an admission webhook that gives a pod a sidecar.
 """
 
 import json
@@ -10,12 +11,25 @@ import mimetypes
 import os
 import ssl
 import threading
+from base64 import b64encode
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
 
 documents = {}
 received = []
 changed = threading.Condition()
+
+
+def with_sidecar(review):
+    """Answers an AdmissionReview. The sidecar's name sorts before the renderer's, and it never ends."""
+    request = review["request"]
+    (renderer,) = request["object"]["spec"]["containers"]
+    sidecar = {name: renderer[name] for name in ("image", "imagePullPolicy", "securityContext")}
+    sidecar |= {"name": "istio-proxy", "args": ["sleep", "inf"]}
+    patch = json.dumps([{"op": "add", "path": "/spec/containers/-", "value": sidecar}]).encode()
+    response = {"uid": request["uid"], "allowed": True, "patchType": "JSONPatch"}
+    response["patch"] = b64encode(patch).decode()
+    return {"apiVersion": review["apiVersion"], "kind": review["kind"], "response": response}
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -38,6 +52,9 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         path, body = urlsplit(self.path).path, self.rfile.read(int(self.headers["Content-Length"]))
+        if path == "/inject":
+            self.answer(200, json.dumps(with_sidecar(json.loads(body))).encode(), "application/json")
+            return
         status, content = documents.get(path, (204, b""))
         received.append(
             {"path": path, "headers": dict(self.headers), "body": body.decode(), "status": status}

@@ -40,3 +40,12 @@ def attempt(**changes):
         "step": "a" * 32,
     }
     return Attempt(**fields | changes)
+
+
+def quota(hard, used=None, **spec):
+    metadata = {"name": "tight", "namespace": "team"}
+    return {"metadata": metadata, "spec": spec, "status": {"hard": hard, "used": used or {}}}
+
+
+def limit_range(kind="Container", **limit):
+    return {"metadata": {"name": "small", "namespace": "team"}, "spec": {"limits": [{"type": kind, **limit}]}}

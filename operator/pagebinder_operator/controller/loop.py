@@ -6,12 +6,15 @@ from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import datetime
+from itertools import chain, product
 from typing import TypeVar
 
 from pagebinder.contract.errors import ConversionError
 from pagebinder.contract.settings import Settings
 from pagebinder_operator import logs
 from pagebinder_operator.config import Config
+from pagebinder_operator.controller import quotas
+from pagebinder_operator.controller.rights import reconcile_rights
 from pagebinder_operator.controller.sweep import count, resync, sweep
 from pagebinder_operator.conversion.reconcile import reconcile
 from pagebinder_operator.jobs.attempts import Attempt
@@ -22,7 +25,9 @@ from pagebinder_operator.resources.base import Json, Key
 from pagebinder_operator.runtime import metrics
 from pagebinder_operator.runtime.clock import Clock
 from pagebinder_operator.runtime.context import Context
-from pagebinder_operator.runtime.lease import Lease
+from pagebinder_operator.runtime.lease import LAST_CALLS, Lease
+from pagebinder_operator.runtime.namespaces import LIMIT_RANGES, QUOTAS
+from pagebinder_operator.runtime.threads import Threads
 from pagebinder_operator.runtime.turns import Turns
 from pagebinder_operator.runtime.view import View
 from pagebinder_operator.runtime.workqueue import WorkQueue
@@ -40,6 +45,12 @@ RESYNC_SECONDS = 60
 MAX_STALLS = 20
 # Schedules share the queue with conversions, whose names cannot hold a slash.
 SCHEDULE_MARK = "schedule/"
+# So do the operator's rights in each listed namespace.
+RIGHTS_MARK = "rights/"
+
+
+class StrayCallError(Exception):
+    """A call to a store has outlived the lease. Only the end of the process can stop it."""
 
 
 async def until_it_works(action: Callable[[], Awaitable[T]], what: str) -> T:
@@ -70,6 +81,10 @@ class Loop:
         self._schedule_gone = asyncio.Event()
         self.enqueue = self._queue.add
         self.ready = False
+        # Each worker may be waiting for a store, and name lookups need a thread too.
+        self.threads = Threads(WORKERS + 4)
+        # Whether each listed namespace had conversions when its rights were last looked at.
+        self._has_conversions: dict[str, bool] = {}
         view = View(self._changed)
         # The Lease outlives upgrades and reinstalls, and its UID differs in every other cluster.
         scratch = Scratch(store, f"{config.name}-{lease.uid[:8]}")
@@ -87,6 +102,14 @@ class Loop:
             self.context.view.drop(kind, Key(metadata["namespace"], attempt.conversion), metadata["uid"])
 
     async def run(self) -> None:
+        async with asyncio.TaskGroup() as tasks:
+            for kind, scope in product((QUOTAS, LIMIT_RANGES), self.context.config.scopes):
+                tasks.create_task(quotas.follow(self.context, kind, scope, self.enqueue))
+            await self._learn_what_exists()
+            for task in (self._lead(), self._enqueue_next_in_line(), self._resync(), self._sweep()):
+                tasks.create_task(task)
+
+    async def _learn_what_exists(self) -> None:
         # The limits hold only if everything that is running is known before anything is started.
         await self._list(JOBS)
         await self._list(PODS)
@@ -94,9 +117,8 @@ class Loop:
         await self._await_conversions()
         self.ready = True
         log.info("ready, with %d conversions", len(self.context.view.conversions))
-        async with asyncio.TaskGroup() as tasks:
-            for task in (self._lead(), self._enqueue_next_in_line(), self._resync(), self._sweep()):
-                tasks.create_task(task)
+        for namespace in self.context.config.watch_namespaces:
+            self._check_rights(namespace)
 
     async def _list(self, kind: Kind) -> None:
         await until_it_works(lambda: resync(self.context, kind), f"list {kind.plural}")
@@ -104,7 +126,10 @@ class Loop:
     async def _await_conversions(self) -> None:
         """Waits until the view has all conversions. kopf lists them, and does not say when it is through."""
         view, seen, stalls = self.context.view, 0, 0
-        while await until_it_works(lambda: count(self.context, CONVERSIONS), "count") > len(view.conversions):
+        while True:
+            existing = await until_it_works(lambda: count(self.context, CONVERSIONS), "count")
+            if existing <= len(view.known(CONVERSIONS)):
+                return
             stalls = stalls + 1 if len(view.conversions) == seen else 0
             if stalls > MAX_STALLS:
                 await self._list(CONVERSIONS)
@@ -119,6 +144,8 @@ class Loop:
                 self._schedule_gone.set()
             return
         self._turn_came.set()
+        if kind == CONVERSIONS:
+            self._check_rights(key.namespace)
         summary = self.context.view.conversions.get(key)
         if kind == CONVERSIONS and summary and summary.settled and not summary.deleting:
             # Nothing to do until it is due, not even to read it.
@@ -126,6 +153,16 @@ class Loop:
                 self._wake_at(key, summary.due)
         else:
             self._queue.add(key)
+
+    def _check_rights(self, namespace: str) -> None:
+        """Enqueues a listed namespace's rights once it has got its first conversion or lost its last."""
+        if not self.context.config.clean_up_role:
+            return
+        view = self.context.view
+        has_any = any(key.namespace == namespace for key in chain(view.conversions, view.unreadable))
+        if self._has_conversions.get(namespace) != has_any:
+            self._has_conversions[namespace] = has_any
+            self._queue.add(Key(namespace, RIGHTS_MARK))
 
     def _wake_at(self, key: Key, time: datetime | None) -> None:
         self._queue.add_after(key, (time - self.context.clock.now()).total_seconds() if time else None)
@@ -153,10 +190,16 @@ class Loop:
             except TimeoutError:
                 log.warning("the lease was not renewed in time, so work stops until it is taken again")
             finally:
-                for worker in workers:
-                    worker.cancel()
-                await asyncio.gather(*workers, return_exceptions=True)
+                await self._stop(workers)
                 await self._lease.release()
+
+    async def _stop(self, workers: list[asyncio.Task[None]]) -> None:
+        """Ends all work before another pod may take the lease, so that no upload lands after that pod's."""
+        for worker in workers:
+            worker.cancel()
+        await asyncio.gather(*workers, return_exceptions=True)
+        if not await self.threads.have_ended(workers, LAST_CALLS):
+            raise StrayCallError("a call to a store is still under way, and the lease is running out")
 
     def _is_busy(self) -> bool:
         return not self._queue.idle or any(one.running for one in self.context.view.conversions.values())
@@ -182,6 +225,9 @@ class Loop:
                 self._turn_came.set()
 
     async def _reconcile(self, key: Key) -> datetime | None:
+        if key.name == RIGHTS_MARK:
+            await reconcile_rights(self.context, key.namespace)
+            return None
         if key.name.startswith(SCHEDULE_MARK):
             schedule = Key(key.namespace, key.name.removeprefix(SCHEDULE_MARK))
             return await reconcile_schedule(self.context, schedule)

@@ -69,7 +69,8 @@ async def sweep(context: Context, enqueue: Callable[[Key], None]) -> None:
         unread = await resync(context, CONVERSIONS) | await resync(context, SCHEDULES)
         owners = {(namespace, uid) for namespace, uid in owners if namespace not in unread}
     existing = {summary.uid: summary for summary in context.view.conversions.values()}
-    schedules = context.view.known(SCHEDULES)
+    schedules, unreadable = context.view.known(SCHEDULES), set(context.view.unreadable.values())
+    owners = {(namespace, uid) for namespace, uid in owners if uid not in unreadable}
     for inventory in (runs, chunks, uploads):
         for (namespace, uid), keys in inventory.items():
             if (namespace, uid) not in owners or (uid in schedules and schedules[uid].namespace == namespace):

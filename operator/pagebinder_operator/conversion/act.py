@@ -12,6 +12,7 @@ from pagebinder_operator.conversion.decisions.decision import (
     Action,
     CreateCompanions,
     DeleteJob,
+    DiscardChunks,
     DiscardEarlierRuns,
     KeepDiagnostics,
     Log,
@@ -49,6 +50,9 @@ async def act(context: Context, conversion: Conversion, actions: list[Action]) -
                     await Launcher(context, conversion).create_companions(job.attempt, job.uid)
                 case DeleteJob(job):
                     await context.kube.delete(JOBS, conversion.namespace, job.name, uid=job.uid)
+                    context.view.drop(JOBS, conversion.key, job.uid)
+                case DiscardChunks(chunks):
+                    await _discard_chunks(context, conversion, chunks)
                 case KeepDiagnostics(attempt):
                     effects.diagnostics = await _keep_diagnostics(context, conversion, attempt)
                 case Publish(result):
@@ -79,6 +83,12 @@ async def _discard_earlier_runs(context: Context, conversion: Conversion, run: R
         await cleanup.remove_diagnostics(context, conversion)
 
 
+async def _discard_chunks(context: Context, conversion: Conversion, chunks: set[str]) -> None:
+    await asyncio.to_thread(context.scratch.discard_chunks, conversion, chunks)
+    message = f"stored chunks were damaged or gone, and are rendered again: {', '.join(sorted(chunks))}"
+    await reporting.event(context, conversion, "ChunkDamaged", message, normal=False)
+
+
 async def _start_jobs(context: Context, conversion: Conversion, action: StartJobs) -> bool:
     """Starts the attempts side by side. Returns whether the limit on Jobs had room for all."""
     launcher = Launcher(context, conversion)
@@ -87,9 +97,11 @@ async def _start_jobs(context: Context, conversion: Conversion, action: StartJob
         if not context.turns.claim_job(conversion.key):
             return False
         try:
-            await launcher.start(attempt, action.chunks)
+            is_new = await launcher.start(attempt, action.chunks)
         finally:
             context.turns.job_started(conversion.key)
+        if is_new and (news := action.news.get(attempt.step)):
+            await reporting.event(context, conversion, news.reason, news.message, normal=False)
         return True
 
     # All must have ended before an error is raised, or the next reconcile would overlap them.

@@ -2,12 +2,15 @@
 
 import asyncio
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 
 from pagebinder.contract.errors import ConversionError, Reason
 from pagebinder.contract.spec.location import Location
 from pagebinder_operator.conversion.decisions.leftovers import chunks_to_keep, unneeded_jobs
 from pagebinder_operator.data.outputs import Outputs, diagnostics_key
+from pagebinder_operator.kube.client import ApiError
 from pagebinder_operator.kube.kinds import CONVERSIONS, JOBS, SCHEDULES
 from pagebinder_operator.resources import names
 from pagebinder_operator.resources.conversion import Conversion
@@ -58,7 +61,8 @@ async def finalize(context: Context, conversion: Conversion) -> datetime | None:
     finalizers = conversion.metadata.get("finalizers", [])
     if names.FINALIZER not in finalizers:
         return None
-    await _delete_jobs(context, conversion, [])
+    with _unless_forbidden("its Jobs are left to the garbage collector"):
+        await _delete_jobs(context, conversion, [])
     pods = context.view.pods(conversion.key)
     patience = conversion.deleted_at + PODS_END_WITHIN
     if any(not pod.state.end for pod in pods) and context.clock.now() < patience:
@@ -87,6 +91,17 @@ async def remove_diagnostics(context: Context, conversion: Conversion) -> None:
     await asyncio.to_thread(context.store.remove_all, [diagnostics_key(conversion)])
 
 
+@contextmanager
+def _unless_forbidden(consequence: str) -> Iterator[None]:
+    """Passes over a refusal. A listed namespace that is being deleted has closed its Jobs and Secrets."""
+    try:
+        yield
+    except ApiError as error:
+        if not error.is_forbidden:
+            raise
+        log.warning("%s: %s", consequence, error)
+
+
 async def _remove_pdfs(context: Context, conversion: Conversion, since: datetime) -> None:
     outputs, status = Outputs(context, conversion), conversion.status
     locations: list[Location | None] = [status.published.s3] if status.published else []
@@ -97,7 +112,8 @@ async def _remove_pdfs(context: Context, conversion: Conversion, since: datetime
         if outputs.is_retained(location):
             continue
         try:
-            await outputs.remove(location)
+            with _unless_forbidden("the PDF was left where it is"):
+                await outputs.remove(location)
         except ConversionError as error:
             foreign = location and location.endpoint
             patient = not foreign or context.clock.now() < since + FOREIGN_STORE_PATIENCE

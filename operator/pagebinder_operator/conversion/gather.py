@@ -5,6 +5,7 @@ and the chunks that pods have finished. Both are safe to repeat.
 """
 
 import asyncio
+from contextlib import suppress
 from dataclasses import replace
 
 from pagebinder.contract.errors import ConversionError
@@ -15,10 +16,12 @@ from pagebinder_operator.data.dependencies import Dependencies
 from pagebinder_operator.data.outputs import Outputs
 from pagebinder_operator.jobs.manifests import pod_tuning
 from pagebinder_operator.jobs.sizing import Size
+from pagebinder_operator.jobs.states import End
 from pagebinder_operator.kube.client import ApiError
 from pagebinder_operator.kube.kinds import EVENTS
 from pagebinder_operator.resources.conversion import Conversion, Run
 from pagebinder_operator.runtime.context import Context
+from pagebinder_operator.runtime.namespaces import QUOTAS
 from pagebinder_operator.runtime.view import Child, Summary, View
 
 
@@ -27,8 +30,7 @@ async def gather(context: Context, conversion: Conversion) -> Facts:
     assert run
     facts = Facts(time=context.clock.now(), image=context.config.image)
     try:
-        facts.size = Size.of(conversion.spec.resources, context.config)
-        facts.pod_tuning = pod_tuning(facts.size, context.config)
+        _work_out_size(context, conversion, facts)
         if not conversion.status.start_time:
             await _ask_for_turn(context, conversion, facts)
             if facts.admission != Admission.GRANTED:
@@ -37,10 +39,36 @@ async def gather(context: Context, conversion: Conversion) -> Facts:
         await _read_outcomes(context, conversion, run, facts)
         await _collect_chunks(context, conversion, run, facts)
         await _read_refusals(context, conversion, facts)
+        # Last, so that other conversions have no time to take the same room.
+        await _read_room(context, conversion, facts)
         facts.others_need_jobs = context.turns.others_need_jobs(conversion.key)
     except (ConversionError, ApiError) as error:
         facts.setback = setback_of(error)
     return facts
+
+
+def _work_out_size(context: Context, conversion: Conversion, facts: Facts) -> None:
+    rules = context.view.namespaces.rules(conversion.namespace, context.config)
+    facts.size = Size.of(conversion.spec.resources, context.config, rules)
+    facts.pod_tuning = pod_tuning(facts.size, context.config)
+
+
+async def _read_room(context: Context, conversion: Conversion, facts: Facts) -> None:
+    """Reads the namespace's quotas afresh, if it has any, and counts the pods that they do not show yet."""
+    view, turns, namespace = context.view, context.turns, conversion.namespace
+    if not view.namespaces.rules(namespace, context.config).quotas:
+        return
+    # A pod that appears during the call may be missing from its answer.
+    before = turns.awaited_pods(conversion.key, context.clock.now())
+    with suppress(ApiError):
+        view.namespaces.replace(
+            QUOTAS, namespace, [one async for one in context.kube.each(QUOTAS, namespace)]
+        )
+    _work_out_size(context, conversion, facts)
+    facts.awaited_pods = max(before, turns.awaited_pods(conversion.key, context.clock.now()))
+    facts.has_leaving_pod = any(
+        pod.deleting or pod.state.end == End.DONE for pod in view.pods(conversion.key)
+    )
 
 
 async def _ask_for_turn(context: Context, conversion: Conversion, facts: Facts) -> None:

@@ -9,7 +9,8 @@ from pagebinder_operator.conversion.decisions.runs import deadline
 from pagebinder_operator.data.dependencies import Dependencies
 from pagebinder_operator.data.outputs import Outputs
 from pagebinder_operator.jobs import manifests, task
-from pagebinder_operator.jobs.attempts import MAX_SHRINK, Attempt
+from pagebinder_operator.jobs.attempts import Attempt
+from pagebinder_operator.jobs.retries import MAX_SHRINK
 from pagebinder_operator.jobs.sizing import Size
 from pagebinder_operator.jobs.task import PodSecret, Source, Task
 from pagebinder_operator.kube.kinds import JOBS, NETWORK_POLICIES, SECRETS
@@ -31,18 +32,22 @@ class Launcher:
         self._context = context
         self._conversion = conversion
         self._run = conversion.status.run
-        self._size = Size.of(conversion.spec.resources, context.config)
+        rules = context.view.namespaces.rules(conversion.namespace, context.config)
+        self._size = Size.of(conversion.spec.resources, context.config, rules)
         self._deadline = deadline(conversion.status, conversion.spec.timeout)
 
-    async def start(self, attempt: Attempt, chunks: dict[str, str]) -> None:
-        """Stores the task and creates the Job. For a merge, `chunks` gives the run that rendered each."""
+    async def start(self, attempt: Attempt, chunks: dict[str, str]) -> bool:
+        """Stores the task and creates the Job. Returns False if that existed already.
+
+        For a merge, `chunks` gives the run that rendered each.
+        """
         context, conversion = self._context, self._conversion
         tuning = manifests.pod_tuning(self._size, context.config)
         attempt = attempt.model_copy(update={"folder": secrets.token_hex(6), "tuning": tuning})
         source = await self._source() if attempt.stage == "plan" else None
         pod_secret = await self._pod_secret(attempt)
         await asyncio.to_thread(self._store_task, attempt, source, chunks)
-        resources = self._size.as_json(attempt.overruns)
+        resources = self._size.as_json(attempt.overruns, attempt.evictions)
         manifest = manifests.job(
             conversion, attempt, resources, int(self._validity.total_seconds()), context.config
         )
@@ -51,8 +56,10 @@ class Launcher:
             metrics.JOBS_STARTED.labels(attempt.stage).inc()
             context.view.put(JOBS, job)
             await self.create_companions(attempt, job["metadata"]["uid"], pod_secret)
-        elif job := await context.kube.get(JOBS, conversion.namespace, attempt.job_name):
+            return True
+        if job := await context.kube.get(JOBS, conversion.namespace, attempt.job_name):
             context.view.put(JOBS, job)
+        return False
 
     async def create_companions(
         self, attempt: Attempt, job_uid: str, pod_secret: PodSecret | None = None

@@ -14,9 +14,11 @@ from pagebinder_operator.conversion.gather import gather
 from pagebinder_operator.conversion.status import write_status
 from pagebinder_operator.kube.kinds import CONVERSIONS
 from pagebinder_operator.notify.notifier import Notifier
-from pagebinder_operator.resources.base import Key
+from pagebinder_operator.resources.base import Json, Key
 from pagebinder_operator.resources.conversion import Conversion
+from pagebinder_operator.runtime import reporting
 from pagebinder_operator.runtime.context import Context
+from pagebinder_operator.runtime.view import UnreadableError, read_conversion
 
 
 async def reconcile(context: Context, notifier: Notifier, key: Key) -> datetime | None:
@@ -24,7 +26,12 @@ async def reconcile(context: Context, notifier: Notifier, key: Key) -> datetime 
     needs_job = False
     try:
         body = await context.kube.get(CONVERSIONS, *key)
-        conversion = Conversion(body) if body else None
+        try:
+            conversion = read_conversion(body) if body else None
+        except UnreadableError as error:
+            assert body
+            await _leave_alone(context, body, error)
+            return None
         if conversion is None or conversion.deleted_at:
             return await _let_go(context, notifier, key, conversion)
         await cleanup.add_finalizer(context, conversion)
@@ -88,6 +95,15 @@ async def _expire(context: Context, conversion: Conversion) -> datetime | None:
         decision = expiry.conclude(conversion, now, removed=removed)
         conversion.status = decision.status
     return decision.wake_time
+
+
+async def _leave_alone(context: Context, body: Json, error: UnreadableError) -> None:
+    """Says that a conversion cannot be read. Whatever was done to it could undo a later release's work."""
+    context.view.put(CONVERSIONS, body)
+    conversion = Conversion(body | {"status": {}})
+    context.turns.recorded(conversion.key)
+    message = f"this release cannot read it, and leaves it alone: {error}"
+    await reporting.event(context, conversion, "Unreadable", message, normal=False)
 
 
 async def _let_go(

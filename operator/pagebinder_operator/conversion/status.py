@@ -2,9 +2,8 @@
 
 from datetime import datetime
 
+from pagebinder_operator.conversion.decisions.news import news
 from pagebinder_operator.kube.kinds import CONVERSIONS
-from pagebinder_operator.notify.webhook import DELIVERED
-from pagebinder_operator.resources import conditions
 from pagebinder_operator.resources.conversion import Conversion, ConversionStatus
 from pagebinder_operator.runtime import metrics
 from pagebinder_operator.runtime.context import Context
@@ -14,21 +13,15 @@ from pagebinder_operator.runtime.reporting import event, replace_status
 async def write_status(context: Context, conversion: Conversion, *, awaits_upload: bool) -> None:
     """Writes the status if it differs from the one that was read, and then reports what is new in it."""
     status = conversion.status
-    before = ConversionStatus.model_validate(conversion.body["status"])
+    before = Conversion(conversion.body).status
     if status != before:
         await replace_status(context, CONVERSIONS, conversion, status.as_json())
     context.view.put(CONVERSIONS, conversion.body)
 
-    ready, was = conditions.ready(status), conditions.ready(before)
-    if ready and not awaits_upload:
-        is_news = not was or was.reason != ready.reason or before.completion_time != status.completion_time
-        if is_news:
-            await event(context, conversion, ready.reason, ready.message, normal=ready.reason == status.phase)
+    for reason, message, is_normal in news(before, status, awaits_upload=awaits_upload):
+        await event(context, conversion, reason, message, normal=is_normal)
     if status.completion_time and status.completion_time != before.completion_time:
         _update_metrics(status)
-    call, earlier = status.notification, before.notification
-    if call and call.tries and (not earlier or earlier.reason != call.reason):
-        await event(context, conversion, call.reason, call.message, normal=call.reason == DELIVERED)
 
 
 def _update_metrics(status: ConversionStatus) -> None:

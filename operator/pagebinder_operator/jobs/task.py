@@ -25,6 +25,8 @@ UPLOADS = (FOLDER, OUTCOME, RESULT, DIAGNOSTICS)
 
 # Kubernetes cuts a termination message at 4,096 bytes.
 MAX_FAILURE_BYTES = 4000
+# 35 bytes each, which leaves room for the message. The next merge reports any others.
+MAX_DAMAGED_CHUNKS = 80
 
 
 class PodSecret(Model):
@@ -83,6 +85,10 @@ class Failure(Model):
     transient: bool = False
     diagnostics: bool = False
     """Whether DIAGNOSTICS was uploaded."""
+    damaged_chunks: list[str] = Field(default_factory=list, max_length=MAX_DAMAGED_CHUNKS)
+    """Those that a merge could not use."""
+    has_lost_step: bool = False
+    """Whether the folder of the plan or of a merge is damaged or gone."""
 
     def bounded(self) -> str:
         """The failure as JSON, with its message cut until it fits a termination message."""

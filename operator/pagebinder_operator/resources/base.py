@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from pydantic import ValidationError
+from pydantic import ConfigDict, ValidationError
 
 from pagebinder.contract.errors import ConversionError, Reason
 from pagebinder.contract.spec.base import Model
@@ -45,6 +45,8 @@ def stamp(time: datetime) -> str:
 
 
 class Condition(Model):
+    model_config = ConfigDict(extra="ignore")
+
     type: str
     """Ready, Reconciling, Stalled or Notified."""
     status: Literal["True", "False", "Unknown"]

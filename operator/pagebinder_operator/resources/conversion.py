@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
 from pagebinder.contract.spec import ConversionSpec
 from pagebinder.contract.spec.base import Model, seconds
@@ -14,6 +14,7 @@ from pagebinder.contract.spec.location import Location
 from pagebinder.contract.status import Status
 from pagebinder_operator.resources import names
 from pagebinder_operator.resources.base import Condition, Json, Resource, after, validated
+from pagebinder_operator.resources.reading import without_unknown_fields
 
 RUNNING = ("Planning", "Rendering", "Merging")
 FINISHED = ("Succeeded", "Failed", "Expired")
@@ -82,9 +83,6 @@ class Notification(Model):
 class ConversionStatus(Status):
     """How the conversion stands."""
 
-    # After a rollback, a later release's fields are still stored.
-    model_config = ConfigDict(extra="ignore")
-
     observed_generation: int = -1
     """The generation that this status speaks of."""
     conditions: list[Condition] = Field(default_factory=list)
@@ -120,7 +118,7 @@ class Conversion(Resource):
 
     def __init__(self, body: Json) -> None:
         super().__init__(body)
-        self.status = ConversionStatus.model_validate(body.get("status", {}))
+        self.status = without_unknown_fields(ConversionStatus, body.get("status", {}))
 
     @classmethod
     def manifest(cls, metadata: Json, spec: Json) -> Json:
@@ -138,7 +136,7 @@ class Conversion(Resource):
     @cached_property
     def output(self) -> Output:
         """Reads `spec.output` alone, because clean-up must work when the other fields are invalid."""
-        return Output.model_validate(self._spec.get("output", {}))
+        return without_unknown_fields(Output, self._spec.get("output", {}))
 
     @cached_property
     def content_hash(self) -> str:

@@ -16,6 +16,8 @@ log = logging.getLogger(__name__)
 # The holder gives up after GIVE_UP without a renewal, well before another pod may take over.
 DURATION = 12
 GIVE_UP = 9
+# Of the time between the two, this much may be spent waiting for calls that are under way.
+LAST_CALLS = 2
 RENEW_EVERY = 2.5
 LOOK_EVERY = 1
 

@@ -1,11 +1,15 @@
 """Whose turn it is: which conversions may run, and which may start another Job. No I/O."""
 
 from collections import Counter, defaultdict, deque
+from datetime import datetime, timedelta
 
 from pagebinder_operator.config import Config
 from pagebinder_operator.kube.kinds import JOBS
 from pagebinder_operator.resources.base import Key
 from pagebinder_operator.runtime.view import Summary, View
+
+# A Job with no pod after this long is refused for some other reason, and must not block other conversions.
+_ROOM_KEPT_FOR = timedelta(seconds=30)
 
 
 class Turns:
@@ -69,6 +73,19 @@ class Turns:
             key for key in self._view.children[JOBS] for job in self._view.jobs(key) if not job.state.end
         )
         return active + self._starting
+
+    def awaited_pods(self, asking: Key, now: datetime) -> int:
+        """How many pods are on their way into a conversion's namespace, which its quotas do not count yet."""
+        count = sum(starting for key, starting in self._starting.items() if key.namespace == asking.namespace)
+        for key in self._view.children[JOBS]:
+            if key.namespace != asking.namespace:
+                continue
+            with_pods = {pod.attempt.folder for pod in self._view.pods(key)}
+            for job in self._view.jobs(key):
+                is_awaited = not job.state.end and job.attempt.folder not in with_pods
+                if is_awaited and (key == asking or now < job.created + _ROOM_KEPT_FOR):
+                    count += 1
+        return count
 
     def next_job(self) -> Key | None:
         """Who gets the next Job, if there is room: of those that wait, the one with the fewest."""

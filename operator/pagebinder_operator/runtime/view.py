@@ -6,13 +6,34 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Self
 
-from pagebinder_operator.jobs.attempts import Attempt, AttemptState, job_state, pod_state
+from pydantic import ValidationError
+
+from pagebinder.contract.validation import describe_faults
+from pagebinder_operator.jobs.attempts import Attempt
+from pagebinder_operator.jobs.states import AttemptState, job_state, pod_state, sidecar_usage
 from pagebinder_operator.kube.kinds import CONVERSIONS, JOBS, PODS, SCHEDULES, Kind
 from pagebinder_operator.resources.base import Json, Key
 from pagebinder_operator.resources.conversion import RUNNING, Conversion, OwningSchedule
+from pagebinder_operator.runtime.namespaces import Namespaces
 
 # Far more than are deleted while one page of a list is on its way.
 REMEMBERED_DELETIONS = 1000
+
+
+class UnreadableError(Exception):
+    """A conversion holds a value that this release does not know, as after a rollback."""
+
+
+def read_conversion(body: Json) -> Conversion:
+    """Reads a conversion, and all that is remembered of it. Raises UnreadableError if that fails."""
+    try:
+        conversion = Conversion(body)
+        Summary.of(conversion)
+    except ValidationError as error:
+        raise UnreadableError(describe_faults(error, str)) from None
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+        raise UnreadableError(repr(error)) from None
+    return conversion
 
 
 @dataclass(frozen=True)
@@ -88,9 +109,12 @@ class View:
         self._on_change = on_change
         # In the order of arrival, which settles who is older within one second.
         self.conversions: dict[Key, Summary] = {}
+        # The UID of each that cannot be read. Those are left alone, with all that they have in the store.
+        self.unreadable: dict[Key, str] = {}
         # The UID of each.
         self.schedules: dict[Key, str] = {}
         self.children: dict[Kind, dict[Key, dict[str, Child]]] = {JOBS: {}, PODS: {}}
+        self.namespaces = Namespaces()
         # The UIDs of the Jobs that this process has given their Secret.
         self.with_companions: set[str] = set()
         self.deleted: deque[str] = deque(maxlen=REMEMBERED_DELETIONS)
@@ -99,15 +123,7 @@ class View:
         """Records an object, from a watch or from one of our own calls. Older news of it is ignored."""
         metadata = body["metadata"]
         if kind == CONVERSIONS:
-            # A list may be older than a deletion, and nothing would look at a finished conversion again.
-            if metadata["uid"] in self.deleted:
-                return
-            summary = Summary.of(Conversion(body))
-            known = self.conversions.get(summary.key)
-            if known is None or known.version <= summary.version:
-                self.conversions[summary.key] = summary
-                if known != summary:
-                    self._conversion_changed(summary)
+            self._put_conversion(body)
         elif kind == SCHEDULES:
             key = Key(metadata["namespace"], metadata["name"])
             self.schedules[key] = metadata["uid"]
@@ -123,6 +139,8 @@ class View:
                 version=int(metadata["resourceVersion"]),
             )
             key = Key(metadata["namespace"], attempt.conversion)
+            if kind == PODS:
+                self.namespaces.note_sidecars(key.namespace, sidecar_usage(body))
             siblings = self.children[kind].setdefault(key, {})
             earlier = siblings.get(child.uid)
             if earlier is None or earlier.version <= child.version:
@@ -130,8 +148,31 @@ class View:
                 if earlier != child:
                     self._on_change(kind, key)
 
+    def _put_conversion(self, body: Json) -> None:
+        metadata = body["metadata"]
+        key = Key(metadata["namespace"], metadata["name"])
+        known = self.conversions.get(key)
+        # A list may be older than a deletion, and nothing would look at a finished conversion again.
+        if metadata["uid"] in self.deleted or (known and known.version > int(metadata["resourceVersion"])):
+            return
+        try:
+            summary = Summary.of(read_conversion(body))
+        except UnreadableError:
+            self.conversions.pop(key, None)
+            if self.unreadable.get(key) != metadata["uid"]:
+                self.unreadable[key] = metadata["uid"]
+                self._on_change(CONVERSIONS, key)
+            return
+        self.unreadable.pop(key, None)
+        self.conversions[key] = summary
+        if known != summary:
+            self._conversion_changed(summary)
+
     def drop(self, kind: Kind, key: Key, uid: str) -> None:
         if kind == CONVERSIONS:
+            if self.unreadable.get(key) == uid:
+                del self.unreadable[key]
+                self._on_change(kind, key)
             if key not in self.conversions or self.conversions[key].uid != uid:
                 return
             self._conversion_changed(self.conversions.pop(key))
@@ -151,7 +192,8 @@ class View:
     def known(self, kind: Kind) -> dict[str, Key]:
         """The conversion that each remembered object belongs to, by the object's UID."""
         if kind == CONVERSIONS:
-            return {summary.uid: key for key, summary in self.conversions.items()}
+            readable = {summary.uid: key for key, summary in self.conversions.items()}
+            return readable | {uid: key for key, uid in self.unreadable.items()}
         if kind == SCHEDULES:
             return {uid: key for key, uid in self.schedules.items()}
         return {uid: key for key, children in self.children[kind].items() for uid in children}

@@ -73,6 +73,10 @@ class Scratch:
             key for key in self._store.keys(prefix) if key.removeprefix(prefix).partition(".")[0] not in but
         )
 
+    def discard_chunks(self, conversion: Conversion, chunks: set[str]) -> None:
+        """Removes every copy of these chunks, so that they are rendered again."""
+        self.remove_chunks(conversion, but=self.chunks(conversion).keys() - chunks)
+
     def remove_uploads(self, conversion: Conversion) -> None:
         self._store.remove_all(self._store.keys(self._uploads(conversion)))
 

@@ -1,18 +1,25 @@
 """Files and folders to and from the store."""
 
+import hashlib
 import logging
 import time
-import zipfile
-from collections.abc import Callable
+from base64 import b64encode
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import httpx
 
 from pagebinder.contract.errors import ConversionError, Reason
 from pagebinder.contract.settings import Limit
 from pagebinder_operator.store.transfer import BLOCK, RefusalError, exchange
+from pagebinder_operator.worker.archives import pack, unpack
+from pagebinder_operator.worker.disk import read_blocks, write_blocks
+from pagebinder_operator.worker.ranges import TAIL, Part, RangeReader
 
 log = logging.getLogger(__name__)
+T = TypeVar("T")
 
 # About two minutes in all, so that a restart of the store does not cost a finished render.
 RETRY_SECONDS = (1, 2, 4, 8, *[10] * 10)
@@ -22,41 +29,66 @@ class Files:
     def __init__(self, client: httpx.Client) -> None:
         self._client = client
 
-    def download(self, url: str, file: Path, limit: Limit | None = None) -> Path:
-        def once() -> None:
-            with exchange(self._client, "GET", url) as response, file.open("wb") as stream:
+    def download(self, url: str, file: Path, limit: Limit | None = None) -> httpx.Headers:
+        """Writes an object to a file as it is stored, and returns its headers."""
+
+        def once() -> httpx.Headers:
+            with exchange(self._client, "GET", url) as response:
                 if limit and int(response.headers.get("Content-Length", 0)) > limit.value:
                     raise ConversionError(Reason.SOURCE_TOO_LARGE, f"{file.name} is larger than {limit}")
-                stream.writelines(response.iter_raw(BLOCK))
+                write_blocks(file, response.iter_raw(BLOCK))
+                return response.headers
 
-        _with_retries(once)
-        return file
+        return _with_retries(once)
 
     def upload(self, file: Path, url: str) -> None:
+        self._put(url, partial(read_blocks, file))
+
+    def download_folder(self, url: str, folder: Path, label: str) -> None:
+        """Fetches a whole archive in one request. Raises DamagedError if it is not what was stored."""
+        archive = folder.with_suffix(".zip")
+        self.download(url, archive)
+        with archive.open("rb") as stream:
+            archive.unlink()
+            unpack(stream, folder, label, lambda _: True)
+
+    def download_members(self, url: str, folder: Path, label: str, is_wanted: Callable[[str], bool]) -> None:
+        """Fetches only the wanted members of an archive, and checks them alike."""
+        unpack(RangeReader(partial(self._get_range, url)), folder, label, is_wanted)
+
+    def upload_folder(self, folder: Path, url: str, label: str | None = None) -> None:
+        self._put(url, partial(pack, folder, label))
+
+    def _put(self, url: str, blocks: Callable[[], Iterator[bytes]]) -> None:
+        # S3 wants the length first, and with Object Lock a checksum. Going through twice spares a copy.
+        size, checksum = 0, hashlib.md5(usedforsecurity=False)
+        for block in blocks():
+            size += len(block)
+            checksum.update(block)
+        headers = {"Content-Length": str(size), "Content-MD5": b64encode(checksum.digest()).decode()}
+
         def once() -> None:
-            with file.open("rb") as stream, exchange(self._client, "PUT", url, content=stream) as response:
+            with exchange(self._client, "PUT", url, content=blocks(), headers=headers) as response:
                 response.read()
 
         _with_retries(once)
 
-    def download_folder(self, url: str, folder: Path) -> Path:
-        archive = self.download(url, folder.with_suffix(".zip"))
-        folder.mkdir()
-        with zipfile.ZipFile(archive) as members:
-            members.extractall(folder)
-        archive.unlink()
-        return folder
+    def _get_range(self, url: str, span: str) -> Part:
+        def once() -> Part:
+            with exchange(self._client, "GET", url, headers={"Range": f"bytes={span}"}) as response:
+                if stated := response.headers.get("Content-Range"):
+                    return Part(b"".join(response.iter_raw()), int(stated.rpartition("/")[2]))
+                # A store may answer with the whole object if that is no more than was asked for.
+                if int(response.headers.get("Content-Length", 0)) > TAIL:
+                    message = "the store ignores the Range header, with which pods fetch parts of an object"
+                    raise ConversionError(Reason.STORAGE_UNAVAILABLE, message)
+                content = b"".join(response.iter_raw())
+                return Part(content, len(content))
 
-    def upload_folder(self, folder: Path, url: str) -> None:
-        archive = folder.with_suffix(".zip")
-        # Not compressed: most of the bytes are PDFs, images and fonts.
-        with zipfile.ZipFile(archive, "w", strict_timestamps=False) as members:
-            for path in sorted(folder.rglob("*")):
-                members.write(path, path.relative_to(folder))
-        self.upload(archive, url)
+        return _with_retries(once)
 
 
-def _with_retries(transfer: Callable[[], None]) -> None:
+def _with_retries(transfer: Callable[[], T]) -> T:
     for delay in RETRY_SECONDS:
         try:
             return transfer()

@@ -2,7 +2,6 @@
 
 import logging
 import os
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
@@ -14,10 +13,10 @@ from pagebinder_operator.jobs import task as objects
 from pagebinder_operator.jobs.task import Failure, PodSecret, Source, Task
 from pagebinder_operator.store.transfer import MissingObjectError, direct_client, largest_source
 from pagebinder_operator.worker.files import Files
+from pagebinder_operator.worker.inputs import STEP_LABEL, UnusableInputError, fetch_chunks, fetch_steps
+from pagebinder_operator.worker.sources import inflate, stored_charset
 
 log = logging.getLogger(__name__)
-
-PARALLEL_DOWNLOADS = 8
 
 
 class Work:
@@ -32,9 +31,12 @@ class Work:
         task = None
         try:
             self._out.mkdir()
-            file = self._files.download(self._pod_secret.task_url, self._folder / objects.TASK)
+            file = self._folder / objects.TASK
+            self._files.download(self._pod_secret.task_url, file)
             task = Task.model_validate_json(file.read_bytes())
-            self._upload_results(self._run(task), task.uploads)
+            self._upload_results(self._run(task), task)
+        except UnusableInputError as error:
+            failure = error.failure
         except ConversionError as error:
             failure = Failure(reason=error.reason, message=error.message, transient=error.transient)
         except MemoryError:
@@ -59,22 +61,16 @@ class Work:
             from pagebinder.driver import stages
 
             return stages.plan(self._request(task.source), self._out, cores=cores)
-        urls = {f"step-{index}": url for index, url in enumerate(task.steps)} | task.chunks
-        with ThreadPoolExecutor(PARALLEL_DOWNLOADS) as pool:
-            folders = list(
-                pool.map(self._files.download_folder, urls.values(), map(self._folder.joinpath, urls))
-            )
-        plan, latest = folders[0], folders[len(task.steps) - 1]
+        plan, latest = fetch_steps(self._files, task, self._folder)
         if task.stage == "render":
             render(task.key, plan=plan, ordered_by=latest, out=self._out, cores=cores, shrink=task.shrink)
             return None
         from pagebinder.driver import stages
 
-        chunks = {key: self._folder / key for key in task.chunks}
         return stages.merge(
             plan=plan,
             previous=latest,
-            chunks=chunks,
+            chunks=fetch_chunks(self._files, task, self._folder),
             out=self._out,
             secrets=self._pod_secret.secrets,
             cores=cores,
@@ -90,9 +86,13 @@ class Work:
                 (folder / name).write_bytes(content)
             file, root = folder / origin.config_map_ref.key, folder
         elif source.url and origin.s3 and origin.s3.path:
-            file = self._fetch_object(source.url, origin.s3.path, folder)
+            file = folder / PurePosixPath(origin.s3.path).name
+            charset = self._fetch_object(source.url, origin.s3.path, file)
+            if charset and not origin.encoding:
+                origin.encoding = charset
         elif source.url and origin.upload:
-            file = self._files.download(source.url, folder / origin.upload.name)
+            file = folder / origin.upload.name
+            self._files.download(source.url, file)
         return Request(
             source.spec,
             source.today,
@@ -102,19 +102,23 @@ class Work:
             secrets=self._pod_secret.secrets,
         )
 
-    def _fetch_object(self, url: str, path: str, folder: Path) -> Path:
+    def _fetch_object(self, url: str, path: str, file: Path) -> str | None:
+        """Fetches a source from the operator's bucket. Returns the charset that it was stored with."""
         limit = largest_source(self._settings)
         try:
-            return self._files.download(url, folder / PurePosixPath(path).name, limit)
+            headers = self._files.download(url, file, limit)
         except MissingObjectError:
             message = f"the namespace's folder in the bucket has no object {path}: check spec.source.s3.path"
             raise ConversionError(Reason.SOURCE_UNREACHABLE, message) from None
+        inflate(file, headers, limit)
+        return stored_charset(file, headers)
 
-    def _upload_results(self, outcome: Outcome | None, uploads: dict[str, str]) -> None:
+    def _upload_results(self, outcome: Outcome | None, task: Task) -> None:
+        uploads = task.uploads
         if outcome and outcome.result:
             self._files.upload(self._out / RESULT_FILE, uploads[objects.RESULT])
         else:
-            self._files.upload_folder(self._out, uploads[objects.FOLDER])
+            self._files.upload_folder(self._out, uploads[objects.FOLDER], STEP_LABEL if outcome else task.key)
         if outcome:
             file = self._folder / objects.OUTCOME
             file.write_text(outcome.model_dump_json(), encoding="utf-8")

@@ -6,8 +6,8 @@ from pagebinder.contract.errors import Problem
 from pagebinder.contract.status import Result
 from pagebinder.contract.steps import Outcome
 from pagebinder_operator.conversion.decisions.facts import Facts, Setback, StepJob
-from pagebinder_operator.jobs.attempts import AttemptState
 from pagebinder_operator.jobs.sizing import Size
+from pagebinder_operator.jobs.states import AttemptState
 from pagebinder_operator.resources.conversion import Conversion
 from pagebinder_operator.runtime.view import Child
 from tests.operator.builders import TIME, attempt, body, config
@@ -52,10 +52,12 @@ def outcome(*chunks, result=None):
     return Outcome(engine="WeasyPrint", chunks=list(chunks), result=result)
 
 
-def facts(*jobs, **fields):
+def facts(*jobs, rules=None, **fields):
     latest = [one if isinstance(one, StepJob) else StepJob(one) for one in jobs]
     by_step = {one.job.attempt.step: one for one in latest}
-    return Facts(at(0), IMAGE, size=Size.of(None, config()), pod_tuning="present", jobs=by_step, **fields)
+    return Facts(
+        at(0), IMAGE, size=Size.of(None, config(), rules), pod_tuning="present", jobs=by_step, **fields
+    )
 
 
 def setback(cause, reason="StorageUnavailable"):

@@ -154,6 +154,11 @@ def test_which_jobs_go(phase, needed, deleted):
     assert [one.attempt.step for one in unneeded_jobs(conversion(phase), jobs, needed)] == deleted
 
 
+def test_an_attempt_goes_once_it_has_a_successor():
+    first, second = job(A), job(A, number=1)
+    assert unneeded_jobs(conversion("Rendering"), [second, first], [A]) == [first]
+
+
 @pytest.mark.parametrize(
     ("phase", "used", "other", "kept"),
     [

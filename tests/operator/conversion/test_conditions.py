@@ -1,7 +1,11 @@
+from typing import get_args
+
 import pytest
 
 from pagebinder.contract.errors import Problem
+from pagebinder.contract.status import Phase
 from pagebinder_operator.conversion.decisions.conditions import derive
+from pagebinder_operator.conversion.decisions.news import news
 from tests.operator.conversion.situations import at, conversion
 
 OBSTACLE = Problem("Unschedulable", "no node")
@@ -38,3 +42,23 @@ def test_notified_follows_the_call_and_leaves_ready_alone(reason, tries, holds):
     status = conversion("Succeeded", status={"notification": call}).status
     told = {one.type: one.status for one in derive(status, None, at(0))}
     assert (told["Ready"], told["Notified"]) == ("True", holds)
+
+
+@pytest.mark.parametrize(
+    ("steps", "events"),
+    [
+        (["Queued", "Planning", "Rendering", "Merging", "Succeeded"], [("Succeeded", True)]),
+        (["WaitingForQuota", "WaitingForNode", "Planning"], []),
+        (["WaitingForNode", "Unschedulable", "Unschedulable"], [("Unschedulable", False)]),
+        (["Planning", "Failed"], [("SourceEmpty", False)]),
+    ],
+)
+def test_which_changes_are_events(steps, events):
+    before, told = conversion("Queued").status, []
+    for step in steps:
+        is_phase = step in get_args(Phase)
+        status = conversion(step if is_phase else "Planning").status
+        status.conditions = derive(status, None if is_phase else Problem(step, ""), at(0))
+        told += [(one.reason, one.is_normal) for one in news(before, status, awaits_upload=False)]
+        before = status
+    assert told == events

@@ -1,18 +1,28 @@
 """Which run a conversion is on, and which Jobs that needs."""
 
+from dataclasses import replace
+
 import pytest
 
 from pagebinder.contract.errors import Problem, Reason
 from pagebinder.contract.steps import MAX_ROUNDS
-from pagebinder_operator.conversion.decisions.decision import DiscardEarlierRuns, Log, Publish, StartJobs
+from pagebinder_operator.conversion.decisions.decision import (
+    DeleteJob,
+    DiscardChunks,
+    DiscardEarlierRuns,
+    Log,
+    Publish,
+    StartJobs,
+)
 from pagebinder_operator.conversion.decisions.facts import Admission, Cause, StepJob
 from pagebinder_operator.conversion.decisions.progress import decide
 from pagebinder_operator.conversion.decisions.runs import choose_run
-from pagebinder_operator.jobs.attempts import AttemptState, End
+from pagebinder_operator.jobs.quotas import Rules
+from pagebinder_operator.jobs.states import AttemptState, End
 from pagebinder_operator.jobs.task import Failure
 from pagebinder_operator.resources.base import stamp
 from pagebinder_operator.resources.conversion import Conversion
-from tests.operator.builders import TIME, body
+from tests.operator.builders import TIME, body, quota
 from tests.operator.conversion.situations import (
     IMAGE,
     PDF,
@@ -131,8 +141,9 @@ def test_what_comes_next(found, phase, actions, needed):
         (StepJob(job(A), has_companions=False), 1, [], None, []),
         (StepJob(job(A, AttemptState()), has_pod=False), 1, [], None, [at(4)]),
         (StepJob(job(A, AttemptState()), has_pod=False, refusal="quota"), 5, [], "PodRefused", [at(8)]),
-        (job(A, STUCK), 1, [], "Unschedulable", []),
-        (job(A, STUCK, tuning="earlier"), 1, ["DeleteJob a"], "Unschedulable", []),
+        (job(A, STUCK), 1, [], "WaitingForNode", [at(300)]),
+        (job(A, STUCK), 300, [], "Unschedulable", []),
+        (job(A, STUCK, tuning="earlier"), 1, ["DeleteJob a"], "WaitingForNode", [at(300)]),
         # The time is up.
         (job(A, failed(transient=True)), 600, [], None, []),
     ],
@@ -157,6 +168,61 @@ def test_a_step_with_no_try_left_ends_the_run(pdf, actions):
     found = facts(job(B, failed(Reason.SCRIPT_ERROR, diagnostics=True)), outcomes=ORDERED)
     decision = decide(conversion(pdf=pdf), found, at(1))
     assert (told(decision.actions), decision.setback) == (actions, setback(Cause.FINAL, "ScriptError"))
+
+
+@pytest.mark.parametrize(
+    ("hard", "used", "more", "actions", "obstacle"),
+    [
+        (9, 0, {}, ["render a0", "render b0", "render c0"], None),
+        (3, 1, {}, ["render a0", "render b0"], None),
+        (3, 1, {"awaited_pods": 1}, ["render a0"], None),
+        (1, 1, {}, [], "WaitingForQuota"),
+        (1, 1, {"has_leaving_pod": True}, [], None),
+        (0, 0, {}, [], "QuotaTooSmall"),
+    ],
+)
+def test_only_jobs_that_fit_the_quota_start(hard, used, more, actions, obstacle):
+    rules = Rules(quotas=[quota({"pods": hard}, {"pods": used})])
+    decision = decide(conversion(), facts(outcomes=ORDERED, rules=rules, **more), at(1))
+    assert (told(decision.actions), decision.obstacle and decision.obstacle.reason) == (actions, obstacle)
+    assert bool(decision.wake_times) == (len(actions) < 3)
+
+
+@pytest.mark.parametrize(
+    ("state", "actions"),
+    [(AttemptState(started=True), []), (replace(failed(Reason.OUT_OF_MEMORY), lingers=True), ["render a1"])],
+)
+def test_a_quota_that_its_own_pod_fills_is_no_obstacle(state, actions):
+    rules = Rules(quotas=[quota({"pods": 1}, {"pods": 1})])
+    decision = decide(conversion(), facts(job(A, state), outcomes=ORDERED, rules=rules), at(1))
+    assert (told(decision.actions), decision.obstacle) == (actions, None)
+
+
+@pytest.mark.parametrize(
+    ("state", "reasons"),
+    [
+        (failed(Reason.OUT_OF_MEMORY), ["MemoryRetry"]),
+        (AttemptState(End.EVICTED, at(0)), ["Evicted"]),
+        (AttemptState(End.INTERRUPTED, at(0)), ["Interrupted"]),
+        (failed(transient=True), []),
+    ],
+)
+def test_which_retries_are_events(state, reasons):
+    start = decide(conversion(), facts(job(A, state), outcomes=[outcome(A)]), at(20)).actions[-1]
+    assert [news.reason for news in start.news.values()] == reasons
+
+
+def test_damaged_chunks_are_discarded_but_no_others():
+    merge = job("1", failed(transient=True, damaged_chunks=[A, C]), stage="merge")
+    found = facts(merge, outcomes=[outcome(A, B)], rendered=dict.fromkeys([A, B, C], "earlier"))
+    decision = decide(conversion(backoffLimit=0), found, at(1))
+    assert (decision.actions, decision.setback) == ([DiscardChunks({A}), DeleteJob(merge)], None)
+
+
+def test_a_damaged_plan_starts_the_run_over():
+    found = facts(job(A, failed(transient=True, has_lost_step=True)), outcomes=ORDERED)
+    decision = decide(conversion(), found, at(1))
+    assert (decision.actions, decision.setback.cause) == ([], Cause.DATA_GONE)
 
 
 def test_chunks_are_counted_over_all_rounds():

@@ -1,3 +1,4 @@
+from copy import deepcopy
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -9,8 +10,9 @@ from pagebinder.contract.errors import Problem
 from pagebinder_operator.conversion.decisions import conditions
 from pagebinder_operator.kube.kinds import CONVERSIONS
 from pagebinder_operator.resources.conversion import Conversion, ConversionStatus
-from pagebinder_operator.runtime.view import View
+from pagebinder_operator.runtime.view import View, read_conversion
 from tests.operator.builders import body
+from tests.operator.conversion.situations import conversion
 
 ARGO_CD = Path(__file__).parents[3] / "examples/kubernetes/argocd/argocd-cm.yaml"
 EARLIER, LATER = (datetime(2027, 1, day, tzinfo=UTC) for day in (1, 2))
@@ -83,5 +85,28 @@ def test_a_late_list_does_not_bring_back_what_was_deleted():
     assert list(view.conversions) == [("team", "kept")]
 
 
-def test_status_of_a_later_release_opens():
-    assert Conversion(body(status={"phase": "Succeeded", "novelty": 1})).finished
+def test_unknown_fields_of_a_later_release_are_passed_over():
+    stored = conversion("Succeeded", output={"expireAfter": "1h"}).body
+    stored["status"] |= {"warnings": [{"reason": "a", "message": "b"}], "chunks": {"total": 1}}
+    later = deepcopy(stored)
+    status = later["status"]
+    parts = [status[name] for name in ("run", "result", "published", "chunks")]
+    for part in (status, *parts, status["warnings"][0], later["spec"]["output"]):
+        part["novelty"] = 1
+    assert read_conversion(later).status == Conversion(stored).status
+    assert read_conversion(later).expires_at == Conversion(stored).expires_at
+
+
+@pytest.mark.parametrize(
+    "status",
+    [{"phase": "Polishing"}, {"run": {"id": "1"}}, {"published": {"time": "at noon"}}, {"conditions": 1}],
+)
+def test_an_unreadable_conversion_is_known_but_takes_no_part(status):
+    changes = []
+    view = View(lambda _, key: changes.append(key))
+    view.put(CONVERSIONS, body())
+    for version in (2, 3):
+        view.put(CONVERSIONS, body(status=status, version=version, output={"expireAfter": "1h"}))
+    assert (view.conversions, list(view.known(CONVERSIONS)), len(changes)) == ({}, ["team-report"], 2)
+    view.put(CONVERSIONS, body(version=4))
+    assert (list(view.conversions), view.unreadable) == ([("team", "report")], {})

@@ -1,9 +1,13 @@
+import pytest
+
 from pagebinder_operator.jobs import manifests
 from pagebinder_operator.kube.kinds import CONVERSIONS, JOBS
+from pagebinder_operator.resources.base import Key
 from pagebinder_operator.resources.conversion import Conversion
 from pagebinder_operator.runtime.turns import Turns
 from pagebinder_operator.runtime.view import View
 from tests.operator.builders import TIME, attempt, body, config
+from tests.operator.conversion.situations import at
 
 
 def queue(keys, **limits):
@@ -62,19 +66,28 @@ def test_older_news_is_ignored():
     assert view.conversions["team", "report"].running
 
 
+@pytest.mark.parametrize(
+    ("asking", "seconds", "count"),
+    [("team/report", 99, 1), ("team/other", 1, 1), ("team/other", 99, 0), ("elsewhere/other", 1, 0)],
+)
+def test_a_job_without_a_pod_keeps_its_room_in_the_quota(asking, seconds, count):
+    view, turns = queue("")
+    view.put(JOBS, stored_job("1"))
+    assert turns.awaited_pods(Key(*asking.split("/")), at(seconds)) == count
+
+
+def stored_job(uid):
+    job = manifests.job(Conversion(body()), attempt(folder=uid), {}, 60, config())
+    job["metadata"] |= {"uid": uid, "namespace": "team", "resourceVersion": "1", "creationTimestamp": TIME}
+    return job
+
+
 def test_a_free_job_goes_to_the_conversion_with_the_fewest():
     view, turns = queue("", concurrent_jobs=2)
     large, small = ("team", "report"), ("team", "small")
     for uid in "12":
         assert turns.claim_job(large)
-        job = manifests.job(Conversion(body()), attempt(folder=uid), {}, 60, config())
-        job["metadata"] |= {
-            "uid": uid,
-            "namespace": "team",
-            "resourceVersion": "1",
-            "creationTimestamp": TIME,
-        }
-        view.put(JOBS, job)
+        view.put(JOBS, stored_job(uid))
         turns.job_started(large)
     assert not turns.claim_job(large)
     assert not turns.claim_job(small)

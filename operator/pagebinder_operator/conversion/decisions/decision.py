@@ -24,6 +24,8 @@ class StartJobs:
     attempts: list[Attempt]
     # For a merge: the run that rendered each of its chunks.
     chunks: dict[str, str] = field(default_factory=dict)
+    # By step: the Event to post once its Job is created.
+    news: dict[str, Problem] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,13 @@ class CreateCompanions:
 @dataclass(frozen=True)
 class DeleteJob:
     job: Child
+
+
+@dataclass(frozen=True)
+class DiscardChunks:
+    """Remove chunks that a merge found damaged, and post an Event."""
+
+    chunks: set[str]
 
 
 @dataclass(frozen=True)
@@ -58,7 +67,16 @@ class Log:
     level: int = logging.INFO
 
 
-Action = DiscardEarlierRuns | StartJobs | CreateCompanions | DeleteJob | KeepDiagnostics | Publish | Log
+Action = (
+    DiscardEarlierRuns
+    | StartJobs
+    | CreateCompanions
+    | DeleteJob
+    | DiscardChunks
+    | KeepDiagnostics
+    | Publish
+    | Log
+)
 
 
 @dataclass

@@ -7,8 +7,8 @@ from enum import Enum, auto
 from pagebinder.contract.errors import Problem
 from pagebinder.contract.status import Result
 from pagebinder.contract.steps import Outcome
-from pagebinder_operator.jobs.attempts import End
 from pagebinder_operator.jobs.sizing import Size
+from pagebinder_operator.jobs.states import End
 from pagebinder_operator.resources.conversion import Diagnostics
 from pagebinder_operator.runtime.view import Child
 
@@ -83,6 +83,10 @@ class Facts:
     # The run that rendered each chunk in the store.
     rendered: dict[str, str] = field(default_factory=dict)
     others_need_jobs: bool = False
+    # Pods of the whole namespace that its quotas do not count yet.
+    awaited_pods: int = 0
+    # One of its own pods has succeeded or is being deleted, so room is about to come free.
+    has_leaving_pod: bool = False
 
     @property
     def ordered_chunks(self) -> set[str]:

@@ -5,11 +5,19 @@ from pagebinder_operator.runtime.view import Child, Summary
 
 
 def unneeded_jobs(conversion: Conversion, jobs: list[Child], needed_steps: list[str] | None) -> list[Child]:
-    """The Jobs to delete. With no `needed_steps`, all those of a run that is under way stay."""
+    """The Jobs to delete. With no `needed_steps`, each step of a run that is under way keeps its latest."""
     run = conversion.status.run
+    # The latest attempt carries the step's history, and a sidecar would keep an earlier one's pod running.
+    latest = {
+        (job.attempt.run, job.attempt.step): job
+        for job in sorted(jobs, key=lambda job: job.attempt.number)
+        if not job.deleting
+    }
 
     def is_needed(job: Child) -> bool:
         if conversion.finished or conversion.deleted_at or not run or job.attempt.run != run.id:
+            return False
+        if job is not latest[run.id, job.attempt.step]:
             return False
         return needed_steps is None or job.attempt.step in needed_steps
 

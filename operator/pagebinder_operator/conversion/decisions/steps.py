@@ -8,17 +8,26 @@ from pagebinder_operator.conversion.decisions.decision import (
     CreateCompanions,
     Decision,
     DeleteJob,
+    DiscardChunks,
     KeepDiagnostics,
     Log,
     StartJobs,
 )
 from pagebinder_operator.conversion.decisions.facts import Cause, Facts, Setback, StepJob
-from pagebinder_operator.jobs.attempts import Attempt, retry
+from pagebinder_operator.conversion.decisions.room import (
+    NODE_EXPECTED_WITHIN,
+    node_obstacle,
+    quota_obstacle,
+    within_quota,
+)
+from pagebinder_operator.jobs.attempts import Attempt
+from pagebinder_operator.jobs.retries import Retry, retry
+from pagebinder_operator.jobs.states import UNSCHEDULABLE
 from pagebinder_operator.jobs.task import Stage
 from pagebinder_operator.resources.conversion import Conversion
 from pagebinder_operator.runtime.view import Child
 
-# A quota or a policy that refuses a pod leaves only an Event, which nothing here watches.
+# A policy that refuses a pod leaves only an Event, which nothing here watches.
 POD_EXPECTED_WITHIN = timedelta(seconds=3)
 
 
@@ -36,6 +45,7 @@ def decide_jobs(decision: Decision, conversion: Conversion, work: Work, facts: F
     assert decision.status.run
     run = decision.status.run.id
     due: list[Attempt] = []
+    news: dict[str, Problem] = {}
     stuck: list[Child] = []
     under_way = 0
     for step in work.steps:
@@ -45,8 +55,12 @@ def decide_jobs(decision: Decision, conversion: Conversion, work: Work, facts: F
                 Attempt(conversion=conversion.name, uid=conversion.uid, run=run, stage=work.stage, step=step)
             )
         elif latest.job.state.end:
-            if attempt := _further_attempt(decision, conversion, latest.job, facts, now):
-                due.append(attempt)
+            if _mend_inputs(decision, latest.job, work, now):
+                return
+            if following := _further_attempt(decision, conversion, latest.job, facts, now):
+                due.append(following.attempt)
+                if following.news:
+                    news[step] = following.news
             if decision.setback:
                 return
         else:
@@ -60,17 +74,39 @@ def decide_jobs(decision: Decision, conversion: Conversion, work: Work, facts: F
         decision.is_stuck = True
         decision.actions += [DeleteJob(job) for job in _to_withdraw(stuck, facts)]
     elif due and room > 0:
-        decision.actions.append(StartJobs(due[:room], work.chunks))
+        attempts, shortage = within_quota(due[:room], facts)
+        if attempts:
+            decision.actions.append(StartJobs(attempts, work.chunks, news))
+        if shortage:
+            # A change of the quota wakes it sooner.
+            decision.wake_times.append(now + POD_EXPECTED_WITHIN)
+        if shortage and not (attempts or under_way or facts.has_leaving_pod):
+            decision.obstacle, decision.is_stuck = quota_obstacle(shortage), True
+
+
+def _mend_inputs(decision: Decision, job: Child, work: Work, now: datetime) -> bool:
+    """Has whatever a Job found damaged in the store made again. Returns whether there was any."""
+    if not (failure := job.state.failure):
+        return False
+    if failure.has_lost_step:
+        decision.setback = Setback(Cause.DATA_GONE, Problem(failure.reason, failure.message))
+        return True
+    # A pod wrote the list, so it counts only for the chunks that the pod was given.
+    if damaged := work.chunks.keys() & failure.damaged_chunks:
+        # Its report must not be held against the chunks that replace them.
+        decision.actions += [DiscardChunks(damaged), DeleteJob(job)]
+        decision.wake_times.append(now)
+    return bool(damaged)
 
 
 def _further_attempt(
     decision: Decision, conversion: Conversion, job: Child, facts: Facts, now: datetime
-) -> Attempt | None:
+) -> Retry | None:
     """The attempt that follows a Job that has ended, if it is due. Else notes the wait, or the error."""
     assert facts.size
     failure = job.state.failure
     try:
-        following = retry(job.attempt, failure, facts.size, conversion.spec.backoff_limit)
+        following = retry(job.attempt, job.state, facts.size, conversion.spec.backoff_limit)
     except ConversionError as error:
         # A screenshot would show what the PDF is meant to hide.
         if failure and failure.diagnostics and not conversion.is_encrypted:
@@ -82,9 +118,9 @@ def _further_attempt(
         if failure:
             decision.obstacle = Problem(failure.reason, f"{failure.message} (it will be tried again)")
         return None
-    cause = failure.message if failure else "it was interrupted"
-    decision.actions.append(Log(f"trying {job.attempt.job_name} again: {cause}"))
-    return following.attempt
+    if failure and not following.news:
+        decision.actions.append(Log(f"trying {job.attempt.job_name} again: {failure.message}"))
+    return following
 
 
 def _look_after(decision: Decision, latest: StepJob, now: datetime) -> Problem | None:
@@ -92,8 +128,13 @@ def _look_after(decision: Decision, latest: StepJob, now: datetime) -> Problem |
     if not latest.job.state.started and not latest.has_companions:
         # The operator may have been stopped between creating the Job and its Secret.
         decision.actions.append(CreateCompanions(latest.job))
+    stuck = latest.job.state.stuck
+    if stuck and stuck.reason == UNSCHEDULABLE:
+        if now < (overdue := latest.job.created + NODE_EXPECTED_WITHIN):
+            decision.wake_times.append(overdue)
+        return node_obstacle(latest.job, stuck, now)
     if latest.has_pod:
-        return latest.job.state.stuck
+        return stuck
     decision.wake_times.append(now + POD_EXPECTED_WITHIN)
     if latest.refusal is None:
         return None

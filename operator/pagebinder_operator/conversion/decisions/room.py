@@ -1,0 +1,62 @@
+"""Holds Jobs back until the namespace's quota has room, and tells ordinary waits from those to warn of.
+
+Kubernetes tries a refused pod again after a pause that doubles, however soon there is room.
+"""
+
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from pagebinder.contract.errors import Problem
+from pagebinder_operator.conversion.decisions.facts import Facts
+from pagebinder_operator.jobs.attempts import Attempt
+from pagebinder_operator.jobs.quotas import Shortage
+from pagebinder_operator.runtime.view import Child
+
+# Reasons for a wait that a healthy run has too.
+WAITING_FOR_NODE, WAITING_FOR_QUOTA = "WaitingForNode", "WaitingForQuota"
+# Time for other pods to end, or for an autoscaler to add a node.
+NODE_EXPECTED_WITHIN = timedelta(minutes=5)
+
+
+class Admitted(NamedTuple):
+    attempts: list[Attempt]
+    # Why the others must wait.
+    shortage: Shortage | None = None
+
+
+def within_quota(due: list[Attempt], facts: Facts) -> Admitted:
+    """Those of the attempts that the quotas have room for now."""
+    assert facts.size
+    admitted, shortage = [], None
+    # Jobs that are still to get their pods are taken to be of this conversion's size.
+    added = [facts.size.as_json(0)] * facts.awaited_pods
+    for attempt in due:
+        resources = facts.size.as_json(attempt.overruns, attempt.evictions)
+        earlier = facts.jobs.get(attempt.step)
+        # A pod that lingers gives up its room only once its successor's Job exists.
+        takes_over = earlier is not None and earlier.job.state.lingers
+        if not takes_over and (lack := facts.size.rules.shortage([*added, resources])):
+            shortage = shortage or lack
+        else:
+            admitted.append(attempt)
+            added.append(resources)
+    return Admitted(admitted, shortage)
+
+
+def quota_obstacle(shortage: Shortage) -> Problem:
+    if shortage.is_lasting:
+        message = (
+            f"one Job needs more {shortage.resource} than the ResourceQuota {shortage.quota} allows: "
+            "raise it, or lower spec.resources"
+        )
+        return Problem("QuotaTooSmall", message)
+    return Problem(
+        WAITING_FOR_QUOTA, f"the ResourceQuota {shortage.quota} has no {shortage.resource} to spare"
+    )
+
+
+def node_obstacle(job: Child, unschedulable: Problem, now: datetime) -> Problem:
+    """What to say of a pod that no node has taken. It is a fault only once that has lasted."""
+    if now < job.created + NODE_EXPECTED_WITHIN:
+        return Problem(WAITING_FOR_NODE, unschedulable.message)
+    return unschedulable

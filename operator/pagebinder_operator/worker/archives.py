@@ -1,0 +1,118 @@
+"""A folder as one object in the store: a zip whose last member lists the checksum of every other.
+
+It is written and read in blocks, and any of its members can be read alone.
+"""
+
+import hashlib
+import json
+import struct
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from io import RawIOBase
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from pagebinder_operator.worker.disk import read_blocks, write_blocks
+from pagebinder_operator.worker.ranges import RangeReader
+
+CONTENTS = "pagebinder-contents.json"
+_BLOCK = 1024 * 1024
+# What zipfile and json raise, depending on which bytes are wrong.
+_DAMAGE = (zipfile.BadZipFile, EOFError, KeyError, RuntimeError, TypeError, ValueError, struct.error)
+
+
+class DamagedError(Exception):
+    """An archive is not what was stored."""
+
+
+class _Outlet(RawIOBase):
+    """Collects what zipfile writes, until it is taken."""
+
+    def __init__(self) -> None:
+        self._parts: list[bytes] = []
+
+    def write(self, data: Any) -> int:
+        self._parts.append(bytes(data))
+        return len(self._parts[-1])
+
+    def take(self) -> bytes:
+        parts, self._parts = self._parts, []
+        return b"".join(parts)
+
+
+def pack(folder: Path, label: str | None) -> Iterator[bytes]:
+    """Yields a folder's archive, the same bytes each time. With no `label` it is a plain zip, for people."""
+    outlet, checksums = _Outlet(), {}
+    # Not compressed: most of the bytes are PDFs, images and fonts.
+    with zipfile.ZipFile(outlet, "w") as archive:
+        for file in sorted(filter(Path.is_file, folder.rglob("*"))):
+            member, checksum = zipfile.ZipInfo(file.relative_to(folder).as_posix()), hashlib.sha256()
+            member.file_size = file.stat().st_size
+            with archive.open(member, "w") as content:
+                for block in read_blocks(file):
+                    checksum.update(block)
+                    content.write(block)
+                    yield outlet.take()
+            checksums[member.filename] = checksum.hexdigest()
+        if label is not None:
+            archive.writestr(zipfile.ZipInfo(CONTENTS), json.dumps({"label": label, "files": checksums}))
+    yield outlet.take()
+
+
+def unpack(
+    stream: IO[bytes] | RangeReader, folder: Path, label: str, is_wanted: Callable[[str], bool]
+) -> None:
+    """Writes the wanted members below `folder`. Raises DamagedError unless each is as it was packed."""
+    folder.mkdir(exist_ok=True)
+    with _noticing_damage(), zipfile.ZipFile(stream) as archive:
+        members = archive.infolist()
+        if any(one.compress_type != zipfile.ZIP_STORED or one.header_offset < 0 for one in members):
+            raise DamagedError("its directory is wrong")
+        contents = json.loads(archive.read(CONTENTS))
+        if contents["label"] != label:
+            raise DamagedError("it holds something else")
+        wanted = {name: checksum for name, checksum in contents["files"].items() if is_wanted(name)}
+        ends = _ends_of_stretches(members, set(wanted))
+        for name, checksum in wanted.items():
+            if isinstance(stream, RangeReader):
+                stream.read_ahead_to = ends[name]
+            with archive.open(name) as content:
+                write_blocks(_place(folder, name), _checked(content, checksum))
+
+
+def _ends_of_stretches(members: list[zipfile.ZipInfo], wanted: set[str]) -> dict[str, int]:
+    """For each wanted member, the offset of the next one that is not wanted."""
+    ends, end = {}, 0
+    for member in reversed(members):
+        if member.filename in wanted:
+            ends[member.filename] = end
+        else:
+            end = member.header_offset
+    return ends
+
+
+def _place(folder: Path, name: str) -> Path:
+    # The pod that packed it ran a stranger's document.
+    path = PurePosixPath(name)
+    if path.is_absolute() or ".." in path.parts:
+        raise DamagedError("a member lies outside its folder")
+    (folder / path).parent.mkdir(parents=True, exist_ok=True)
+    return folder / path
+
+
+def _checked(content: IO[bytes], expected: str) -> Iterator[bytes]:
+    checksum = hashlib.sha256()
+    while block := content.read(_BLOCK):
+        checksum.update(block)
+        yield block
+    if checksum.hexdigest() != expected:
+        raise DamagedError("a member's checksum is wrong")
+
+
+@contextmanager
+def _noticing_damage() -> Iterator[None]:
+    try:
+        yield
+    except _DAMAGE as error:
+        raise DamagedError(str(error)) from None
