@@ -208,15 +208,23 @@ def _at_rule(item: Token, parents: list[str]) -> Rule:
             if box.type == "at-rule" and box.content is not None
         ]
         return PageRule(text_of(item.prelude), parse_declarations(item.content), boxes)
+    root = significant(item.prelude)[:1]
+    if keyword == "scope" and parents and root and root[0].type == "() block":
+        root[0].content = tokens_of(
+            ",".join(_nested(part, parents) for part in split_commas(root[0].content))
+        )
     return OtherRule(keyword, item.prelude, item.serialize())
 
 
 def _nested(selector: list[Token], parents: list[str]) -> str:
-    if not parents:
+    if not parents and "&" not in selector:
         return text_of(selector)
-    parent = f":is({','.join(parents)})"
+    parent = f":is({','.join(parents)})" if parents else ":where(:root)"
     written = text_of(selector)
     replace_tokens(
         selector, lambda token: parent if isinstance(token, ast.LiteralToken) and token == "&" else None
     )
-    return f"{parent} {written}" if text_of(selector) == written else text_of(selector)
+    if text_of(selector) == written:
+        return f"{parent} {written}"
+    # One that starts with a combinator is relative to the parent, even if it names it again.
+    return f"{parent} {text_of(selector)}" if written.startswith((">", "+", "~")) else text_of(selector)

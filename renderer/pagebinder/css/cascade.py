@@ -1,41 +1,24 @@
 """The few CSS properties that planning needs, resolved for each element as its engine would."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
-from functools import cache
+from functools import partial
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from pagebinder import css
-from pagebinder.css import Declaration, Group, OtherRule, Rule, Sheet, StyleRule, Token, selectors
+from pagebinder.css import Sheet, Token, arithmetic, properties, values
 from pagebinder.css.conditions import Medium
 from pagebinder.css.matching import Matcher
+from pagebinder.css.ranking import Match, Ranking, Style, supports
+from pagebinder.css.reverting import Reverter
+from pagebinder.css.variables import Variables
 
-Style = dict[str, list[Token]]
+__all__ = ["Cascade", "Doubt", "Style", "lineage"]
 
-_ALIASES = {
-    "page-break-before": "break-before",
-    "page-break-after": "break-after",
-    "-webkit-column-count": "column-count",
-    "-webkit-column-width": "column-width",
-    "-webkit-columns": "columns",
-    "-webkit-writing-mode": "writing-mode",
-    "background": "background-image",
-    "block-size": "height",
-    "overflow-x": "overflow",
-    "inset": "top",
-    "inset-block": "top",
-    "inset-block-start": "top",
-    "inset-block-end": "bottom",
-}
-_PROPERTIES = {
-    *_ALIASES,
-    *_ALIASES.values(),
-    *("display", "position", "float", "page", "transform", "filter", "min-height", "max-height", "content"),
-    *("counter-reset", "counter-increment", "counter-set", "string-set", "bookmark-level", "font-size"),
-    *("white-space", "width", "overflow-y"),
-}
 _BLOCK_TAGS = """address article aside blockquote body center dd details dir div dl dt fieldset figcaption
 figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend listing main menu nav ol p pre search
 section summary ul xmp"""
@@ -52,41 +35,55 @@ _DEFAULT_DISPLAY = {
     "tfoot": "table-footer-group",
     "tr": "table-row",
 }
-_BROWSER_RULES = """
-[hidden], dialog:not([open]), details:not([open]) > :not(summary) { display: none }
-:is(img, table, iframe, object, embed):is([align=left i], [align=right i]) { float: left }
-"""
 _NO_STYLE: Style = {}
+# Where the initial value differs from having none, since an element may have a default.
+_INITIAL = {"display": "inline", "white-space": "normal"}
+_INHERITED = ("white-space", "writing-mode")
+_CONTAINER_TYPES = {"size", "inline-size"}
+# Without `style()` and its kin, which any element answers.
+_SIZE_QUERY = re.compile(r"@container (?!.*\w\().*\)")
+
+
+class Doubt(NamedTuple):
+    """A declaration that may apply, though not even the engine can be asked. The cascade leaves it out."""
+
+    node: LexborNode
+    pseudo: str
+    name: str
+    # None if it could be anything.
+    value: list[Token] | None
+    # Such as "@container (width > 20em)".
+    cause: str
+
+
+class _Resolver(NamedTuple):
+    """What is needed only while values are worked out."""
+
+    reverter: Reverter
+    variables: Variables
 
 
 class Cascade:
     def __init__(self, tree: LexborHTMLParser, sheets: list[Sheet], medium: Medium) -> None:
         self.engine = medium.engine
+        self._medium = medium
         # By pseudo-element ("" for the element itself), then by `mem_id`.
         self._styles: dict[str, dict[int, Style]] = defaultdict(dict)
         self._nodes: dict[int, LexborNode] = {}
         self.own = self._styles[""]
-        layers: dict[str, int] = {}
-        ranked = [(-1, rule) for rule in css.parse_sheet(_BROWSER_RULES) if isinstance(rule, StyleRule)]
-        ranked += [found for sheet in sheets for found in _layered(sheet, medium, layers, "")]
-        self._uses_variables = any(
-            d.name in _PROPERTIES - {"background", "font-size", "white-space", "width"}
-            and any(css.is_call(t, "var") for t in d.value)
-            for _, rule in ranked
-            for d in rule.declarations
-        )
-        self._has_images = any(
-            d.name.startswith("background") and any(map(css.is_image, d.value))
-            for _, rule in ranked
-            for d in rule.declarations
-        )
+        # These two are by pseudo-element and `mem_id`. The first has those with `var()` or `inherit`.
+        self._unresolved: set[tuple[str, int]] = set()
+        self._doubts: dict[tuple[str, int], list[Doubt]] = defaultdict(list)
+        ranking = Ranking(tree, sheets, medium)
         with closing(Matcher(tree)) as matcher:
-            for important in (False, True):
-                self._apply_rules(matcher, ranked, important)
-                for node in tree.css("[style]"):
-                    self._apply([node], "", self._wanted(_inline(node.attrs["style"] or ""), important))
-        if self._uses_variables:
-            self._substitute_variables()
+            expand = partial(properties.expand, has_images=_has_images(ranking))
+            matches = list(filter(_is_of_interest, ranking.matches(matcher, expand)))
+            for match in matches:
+                self._take(match, matcher)
+        resolver = _Resolver(Reverter(tree, matches), Variables(ranking))
+        for pseudo, key in list(self._unresolved):
+            self._resolve(self._nodes[key], pseudo, resolver)
+        self.doubts = [doubt for found in self._doubts.values() for doubt in found if self._matters(doubt)]
 
     def style(self, node: LexborNode, pseudo: str = "") -> Style:
         return self._styles[pseudo].get(node.mem_id, _NO_STYLE)
@@ -123,61 +120,111 @@ class Cascade:
         is_empty = css.keywords(style.get("content", [])) in (["none"], ["normal"])
         return "content" in style and not is_empty and css.keywords(style.get("display", [])) != ["none"]
 
-    def _apply_rules(self, matcher: Matcher, rules: list[tuple[int, StyleRule]], important: bool) -> None:
-        matches = []
-        for layer, rule in rules:
-            if values := self._wanted(rule.declarations, important):
-                for selector in filter(None, map(selectors.parse, rule.selectors)):
-                    matches.append(((-layer if important else layer, selector.specificity), selector, values))
-        for _, selector, values in sorted(matches, key=lambda match: match[0]):
-            # Only the size of the body's text is of interest.
-            if values.keys() != {"font-size"} or selector.element in ("html", "body", ":root"):
-                self._apply(matcher.select(selector.element), selector.pseudo, values)
+    def contains_style(self, node: LexborNode) -> bool:
+        """Whether its content has counters of its own, as that of a query container has."""
+        style = self.style(node)
+        words = {word for name in properties.CONTAINING for word in css.keywords(style.get(name, ()))}
+        return self._medium.is_browser and bool(
+            words & {*_CONTAINER_TYPES, "style", "content", "strict", "auto", "hidden"}
+        )
 
-    def _apply(self, nodes: list[LexborNode], pseudo: str, values: Style) -> None:
+    def _take(self, match: Match, matcher: Matcher) -> None:
+        nodes = match.select(matcher)
+        if not nodes:
+            return
+        if cause := match.doubt(matcher):
+            for node in nodes:
+                self._doubts[match.pseudo, node.mem_id] += [
+                    Doubt(node, match.pseudo, name, None if _is_unresolved(name, value) else value, cause)
+                    for name, value in match.values.items()
+                ]
+            return
+        self._apply(nodes, match.pseudo, match.values)
+        if any(_is_unresolved(name, value) for name, value in match.values.items()):
+            self._unresolved.update((match.pseudo, node.mem_id) for node in nodes)
+        for node in nodes if self._doubts else ():
+            # What is certain and stronger settles a doubt.
+            if doubts := self._doubts.get((match.pseudo, node.mem_id)):
+                doubts[:] = [doubt for doubt in doubts if doubt.name not in match.values]
+
+    def _apply(self, nodes: list[LexborNode], pseudo: str, style: Style) -> None:
         styles = self._styles[pseudo]
-        for node in nodes if values else ():
+        for node in nodes:
             key = node.mem_id
             # Most elements match one rule, and then share its values.
-            styles[key] = styles[key] | values if key in styles else values
+            styles[key] = styles[key] | style if key in styles else style
             self._nodes[key] = node
 
-    def _wanted(self, declarations: list[Declaration], important: bool) -> Style:
-        return {
-            _ALIASES.get(d.name, d.name): css.significant(d.value)
-            for d in declarations
-            if d.important == important and self._is_understood(d)
-        }
+    def _resolve(self, node: LexborNode, pseudo: str, resolver: _Resolver) -> Style:
+        """Replaces variables, and `inherit` and its kin, by the values that they stand for."""
+        key = node.mem_id
+        if (pseudo, key) in self._unresolved:
+            self._unresolved.remove((pseudo, key))
+            style = self._styles[pseudo][key] = dict(self._styles[pseudo][key])
+            for name, value in list(style.items()):
+                if _is_unresolved(name, value):
+                    style[name] = self._resolved(node, pseudo, name, value, resolver)
+                    if not style[name]:
+                        del style[name]
+        return self.style(node, pseudo)
 
-    def _is_understood(self, declaration: Declaration) -> bool:
-        name, value = declaration.name, declaration.value
-        if name not in _PROPERTIES:
-            return self._uses_variables and name.startswith("--")
-        if name.startswith("background"):
-            # A plain colour matters only where it may replace an image.
-            return self._has_images or any(map(css.is_image, value))
-        words = css.keywords(value)
-        if name == "float":
-            return not {"top", "bottom"} & {*words} and ("footnote" not in words or self.engine.has_footnotes)
-        if name == "position":
-            # Without a keyword it is `running()`.
-            return bool(words) or self.engine.has_running_elements
-        if name.startswith("break-"):
-            return words != ["always"] or self.engine.has_break_always
-        if name.startswith("page-break-"):
-            return words != ["page"]
-        return True
+    def _resolved(
+        self, node: LexborNode, pseudo: str, name: str, value: list[Token], resolver: _Resolver
+    ) -> list[Token]:
+        """Works out one value. It is empty where the element is as if it had none."""
+        if values.wide_keyword(value).startswith("revert"):
+            value = resolver.reverter.reverted(node, pseudo, name)
+        doubt = ""
+        if values.uses_variables(value):
+            found, doubt = resolver.variables.substitute(value, node, pseudo)
+            value = self._validated(name, found or [])
+        if name in values.COUNTING and any(
+            t.type != "ident" and arithmetic.integer(t) is None for t in value
+        ):
+            doubt = doubt or css.text_of(value[-1:])[:80]
+        if doubt:
+            self._doubts[pseudo, node.mem_id].append(Doubt(node, pseudo, name, None, doubt))
+        if not (keyword := values.wide_keyword(value)):
+            return value
+        if keyword == "inherit" or (keyword != "initial" and name in _INHERITED):
+            for outer in list(lineage(node))[0 if pseudo else 1 :]:
+                if inherited := self._resolve(outer, "", resolver).get(name):
+                    return inherited
+                if name == "display":
+                    return css.tokens_of(self.display(outer))
+                if name not in _INHERITED:
+                    break
+        return css.tokens_of(
+            "none" if name in values.COUNTING and not self._medium.is_browser else _INITIAL.get(name, "")
+        )
 
-    def _substitute_variables(self) -> None:
-        for pseudo, styles in list(self._styles.items()):
-            for key, style in styles.items():
-                if any(css.is_call(token, "var") for value in style.values() for token in value):
-                    node = self._nodes[key]
-                    scopes = (
-                        [style, *map(self.style, lineage(node))] if pseudo else map(self.style, lineage(node))
-                    )
-                    known = {name: value for scope in reversed(list(scopes)) for name, value in scope.items()}
-                    styles[key] = {name: _substituted(value, known) for name, value in style.items()}
+    def _validated(self, name: str, value: list[Token]) -> list[Token]:
+        """Returns what variables gave, or `unset` if the engine does not accept it."""
+        # It may have been written for the property's older name.
+        is_old_break = name.startswith("break-") and css.keywords(value) == ["always"]
+        verdict = values.accepts(self.engine, name, value)
+        if verdict or (verdict is None and self._medium.confirmed([supports(name, value)])):
+            return values.short_display(value) if name == "display" else value
+        return value if is_old_break else css.tokens_of("unset")
+
+    def _matters(self, doubt: Doubt) -> bool:
+        """Whether it would change a value, on an element that may be shown and has a container to ask."""
+        node, value = doubt.node, doubt.value
+        believed = self.style(node, doubt.pseudo).get(doubt.name, [])
+        if value is not None and css.text_of(value) == css.text_of(believed):
+            return False
+        outer = list(lineage(node))[0 if doubt.pseudo else 1 :]
+        for element in (node, *outer):
+            others = self._doubts.get(("", element.mem_id), ())
+            if self.display(element) == "none" and not any(other.name == "display" for other in others):
+                return False
+        if not _SIZE_QUERY.fullmatch(doubt.cause):
+            return True
+        return any(
+            _CONTAINER_TYPES & {*css.keywords(self.style(element).get("container-type", ()))}
+            or any(other.name == "container-type" for other in self._doubts.get(("", element.mem_id), ()))
+            for element in outer
+        )
 
 
 def lineage(node: LexborNode | None) -> Iterator[LexborNode]:
@@ -187,37 +234,22 @@ def lineage(node: LexborNode | None) -> Iterator[LexborNode]:
         node = node.parent
 
 
-def _substituted(value: list[Token], known: Style) -> list[Token]:
-    result = []
-    for token in value:
-        if css.is_call(token, "var") and (parts := css.significant(token.arguments)):
-            name = parts[0].serialize()
-            # Leaving the name out ends a cycle.
-            others = {other: tokens for other, tokens in known.items() if other != name}
-            result += _substituted(known.get(name, parts[2:]), others)
-        else:
-            result.append(token)
-    return result
+def _has_images(ranking: Ranking) -> bool:
+    declarations = (d for d in ranking.declarations() if d.name.startswith(("background", "--")))
+    return any(any(map(css.is_image, declaration.value)) for declaration in declarations)
 
 
-@cache
-def _inline(style: str) -> list[Declaration]:
-    return css.parse_declarations(style)
+def _is_of_interest(match: Match) -> bool:
+    """Of font sizes, only that of the body's text is."""
+    return (
+        match.values.keys() != {"font-size"}
+        or not isinstance(match.elements, str)
+        or match.elements in ("html", "body", ":root")
+    )
 
 
-def _layered(
-    rules: list[Rule], medium: Medium, layers: dict[str, int], layer: str
-) -> Iterator[tuple[int, StyleRule]]:
-    unlayered = 1_000_000
-    for rule in rules:
-        if isinstance(rule, StyleRule):
-            yield layers.get(layer, unlayered), rule
-        elif isinstance(rule, OtherRule) and rule.keyword == "layer":
-            for name in css.split_commas(rule.prelude):
-                layers.setdefault(f"{layer}.{css.text_of(name)}", len(layers))
-        elif isinstance(rule, Group) and rule.keyword == "layer":
-            inner = f"{layer}.{css.text_of(rule.condition) or len(layers)}"
-            layers.setdefault(inner, len(layers))
-            yield from _layered(rule.rules, medium, layers, inner)
-        elif isinstance(rule, Group) and medium.applies(rule):
-            yield from _layered(rule.rules, medium, layers, layer)
+def _is_unresolved(name: str, value: list[Token]) -> bool:
+    if name in values.COUNTING and any(token.type == "function" for token in value):
+        return True
+    # Inside a function, as in `translate(var(--x))`, a variable changes nothing that planning reads.
+    return bool(values.wide_keyword(value)) or any(css.is_call(token, "var") for token in value)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from pagebinder import css
-from pagebinder.css import Token
+from pagebinder.css import Token, arithmetic
 from pagebinder.css.cascade import Cascade, Style, lineage
 from pagebinder.exchange.counters import Counter, State
 
@@ -21,8 +21,8 @@ def pairs(value: Iterable[Token], default: int) -> list[tuple[str, int]]:
     for token in value:
         if token.type == "ident" and token.lower_value not in ("none", "initial", "inherit", "unset", "auto"):
             found.append((token.serialize(), default))
-        elif token.type == "number" and token.is_integer and found:
-            found[-1] = (found[-1][0], token.int_value)
+        elif found and (number := arithmetic.integer(token)) is not None:
+            found[-1] = (found[-1][0], number)
     return found
 
 
@@ -42,6 +42,10 @@ class Counters:
 
     def __init__(self, tree: LexborHTMLParser, cascade: Cascade) -> None:
         self.names: set[str] = set()
+        # Why the values may not be the engine's.
+        self.doubts: list[str] = []
+        # The depth of the innermost element with style containment, whose content counts by itself.
+        self._contained_at = -1
         self._cascade = cascade
         self._engine = cascade.engine
         self._before: dict[int, State] = {}
@@ -74,11 +78,16 @@ class Counters:
         if key not in self._branches or (display := self._cascade.display(node)) == "none":
             return state
         state = self._change(state, self._with_defaults(node, display), depth)
+        outer = self._contained_at
+        if self._cascade.contains_style(node):
+            self._contained_at = depth
         state = self._inside[key] = self._pseudo(node, "before", state, depth + 1)
         for child in node.iter():
             if child.is_element_node:
                 state = self._visit(child, state, depth + 1)
-        return self._leave(self._pseudo(node, "after", state, depth + 1), depth)
+        state = self._pseudo(node, "after", state, depth + 1)
+        self._contained_at = outer
+        return self._leave(state, depth)
 
     def _pseudo(self, node: LexborNode, pseudo: str, state: State, depth: int) -> State:
         if not self._cascade.generates(node, pseudo):
@@ -118,6 +127,10 @@ class Counters:
                 if not values_of(tuple(counters), name):
                     counters.append(Counter(name, depth, 0))
                 index = max(i for i, counter in enumerate(counters) if counter.name == name)
+                if counters[index].depth <= self._contained_at and name != "list-item" and not self.doubts:
+                    self.doubts.append(
+                        f"the counter {name[:60]} is changed inside an element with style containment"
+                    )
                 value = amount if operation == "counter-set" else counters[index].value + amount
                 counters[index] = counters[index]._replace(value=value)
         return tuple(counters)

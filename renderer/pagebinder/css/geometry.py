@@ -1,31 +1,49 @@
 """Page size and margins: a field of `spec.page`, else the document's `@page`, else A4 with 20 mm."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 from selectolax.lexbor import LexborHTMLParser
 
 from pagebinder import css
 from pagebinder.contract.spec import ConversionSpec
 from pagebinder.contract.spec.layout import Page
-from pagebinder.css import PageRule, Sheet, Token, page_rules
-from pagebinder.css.conditions import Medium, pixels
+from pagebinder.css import Declaration, PageRule, Sheet, Token, arithmetic, page_lengths, page_rules, values
+from pagebinder.css.conditions import Medium
 from pagebinder.css.stylesheets import SheetReader
 from pagebinder.engines.chromium.traits import CHROMIUM
 from pagebinder.engines.traits import Traits
 from pagebinder.exchange.assets import Assets
 
+
+def _series(name: str, width: int, height: int) -> Iterator[tuple[str, str]]:
+    """Yields the papers of a series, each of which is half of the one before."""
+    for number in range(11):
+        yield f"{name}{number}", f"{width}mm {height}mm"
+        width, height = height // 2, width
+
+
 _PAPERS = {
-    "a3": "297mm 420mm",
-    "a4": "210mm 297mm",
-    "a5": "148mm 210mm",
-    "a6": "105mm 148mm",
-    "b4": "250mm 353mm",
-    "b5": "176mm 250mm",
+    **dict(_series("a", 841, 1189)),
+    **dict(_series("b", 1000, 1414)),
+    **dict(_series("c", 917, 1297)),
+    **dict(_series("jis-b", 1030, 1456)),
     "letter": "8.5in 11in",
     "legal": "8.5in 14in",
     "ledger": "11in 17in",
 }
 _SIDES = ("margin-top", "margin-right", "margin-bottom", "margin-left")
+# By property: the sides that it sets, as places in `_SIDES`. Logical sides are those of left-to-right text.
+_MARGINS = {
+    "margin": (0, 1, 2, 3),
+    **{name: (place,) for place, name in enumerate(_SIDES)},
+    "margin-block": (0, 2),
+    "margin-inline": (3, 1),
+    "margin-block-start": (0,),
+    "margin-inline-end": (1,),
+    "margin-block-end": (2,),
+    "margin-inline-start": (3,),
+}
 
 
 @dataclass(frozen=True)
@@ -35,6 +53,8 @@ class Geometry:
     width: float
     height: float
     margins: tuple[float, ...]
+    # A declaration that could not be worked out, such as "margin: 5vw". The rest is then a guess.
+    doubt: str = ""
 
     @property
     def area(self) -> tuple[float, float]:
@@ -47,18 +67,24 @@ def medium_for(engine: Traits, spec: ConversionSpec, geometry: Geometry | None =
     return Medium(engine, spec.browser.media.lower() if spec.browser else "print", width, height)
 
 
-def impose(sheets: list[Sheet], page: Page) -> list[Sheet]:
+def on_page(medium: Medium, page: Geometry) -> Medium:
+    width, height = page.area
+    return replace(medium, width=width, height=height)
+
+
+def impose(sheets: list[Sheet], page: Page, font_size: float | None = 16) -> list[Sheet]:
     """The sheets with the defaults before them and the spec's fields written into their `@page` rules."""
     default = PageRule("", [css.declare("size", "A4")])
     sheets = [[default], *sheets]
+    units = page_lengths.units(font_size, font_size)
     for rule in css.walk(rule for sheet in sheets for rule in sheet):
         if not isinstance(rule, PageRule):
             continue
         if page.margin:
-            rule.declarations = [d for d in rule.declarations if d.name not in ("margin", *_SIDES)]
+            rule.declarations = [d for d in rule.declarations if d.name not in _MARGINS]
         for declaration in rule.declarations:
             if declaration.name == "size":
-                declaration.value = _imposed_size(declaration.value, page)
+                declaration.value = _imposed_size(declaration.value, page, units)
     default.declarations.append(css.declare("margin", page.margin or "20mm"))
     return sheets
 
@@ -66,21 +92,32 @@ def impose(sheets: list[Sheet], page: Page) -> list[Sheet]:
 def measure(sheets: list[Sheet], medium: Medium, selector: str = "") -> Geometry:
     """Works out the size and margins of the pages with this selector, from sheets that `impose` made."""
     rules = page_rules.applying(sheets, medium)
+    name, colon, classes = selector.partition(":")
+    weakest_first = dict.fromkeys(("", colon + classes, name, selector))
     declarations = [
-        d for wanted in ("", selector) for r in rules if r.selector == wanted for d in r.declarations
+        d for wanted in weakest_first for r in rules if r.selector == wanted for d in r.declarations
     ]
-    size = [0.0, 0.0]
-    margins = dict.fromkeys(_SIDES, 0.0)
-    for declaration in sorted(declarations, key=lambda d: d.important):
-        lengths = [pixels(token) or 0 for token in css.significant(declaration.value)]
+    declarations.sort(key=lambda d: d.important)
+    em = medium.font_size
+    for declaration in declarations:
+        if declaration.name in ("font", "font-size"):
+            em = page_lengths.font_size(declaration, medium.font_size, medium.font_size)
+    units = page_lengths.units(em, medium.font_size)
+
+    size, doubt = [0.0, 0.0], ""
+    for declaration in declarations:
         if declaration.name == "size" and (sides := _dimensions(declaration.value)):
-            size = [pixels(side) or 0 for side in sides]
-        elif declaration.name == "margin" and 1 <= len(lengths) <= 4:
-            lengths = [*lengths, lengths[1]] if len(lengths) == 3 else lengths * 4
-            margins = dict(zip(_SIDES, lengths, strict=False))
-        elif declaration.name in _SIDES and lengths:
-            margins[declaration.name] = lengths[0]
-    return Geometry(size[0], size[1], tuple(margins.values()))
+            width, height = (arithmetic.length(side, units) for side in sides)
+            size, doubt = ([width, height], "") if width and height else (size, _shown(declaration))
+    margins = [0.0] * 4
+    doubts = [""] * 4
+    for declaration in declarations:
+        for place, token in _margins(declaration):
+            # A percentage is of the page's height at the top and the bottom, and of its width at the sides.
+            known = units | {"%": size[1 - place % 2] / 100}
+            length = 0 if token.type == "ident" else arithmetic.length(token, known)
+            margins[place], doubts[place] = length or 0, _shown(declaration) if length is None else ""
+    return Geometry(size[0], size[1], tuple(margins), doubt or max(doubts))
 
 
 def has_mixed_widths(sheets: list[Sheet], medium: Medium) -> bool:
@@ -101,34 +138,57 @@ def printable_size(
     tree: LexborHTMLParser, base_url: str, assets: Assets, spec: ConversionSpec
 ) -> tuple[int, int]:
     reader = SheetReader(assets, base_url)
-    sheets = impose([*reader.read_document(tree), *reader.read_text(spec.css or "")], spec.page)
-    width, height = measure(sheets, medium_for(CHROMIUM, spec)).area
+    sheets = [*reader.read_document(tree), *reader.read_text(spec.css or "")]
+    medium = page_lengths.inherit_from_root(tree, sheets, medium_for(CHROMIUM, spec))
+    width, height = measure(impose(sheets, spec.page, medium.font_size), medium).area
     return round(width), round(height)
 
 
+def _shown(declaration: Declaration) -> str:
+    return f"{declaration.name}: {css.text_of(declaration.value)[:60]}"
+
+
+def _is_length(token: Token) -> bool:
+    return bool(token.type in ("dimension", "function") or (token.type == "number" and not token.value))
+
+
+def _margins(declaration: Declaration) -> list[tuple[int, Token]]:
+    """Lists the sides that a declaration sets, each with its value. Empty if the engines ignore it."""
+    places, tokens = _MARGINS.get(declaration.name, ()), css.significant(declaration.value)
+    is_valid = values.wide_keyword(tokens) or all(
+        _is_length(token) or token.type == "percentage" or css.keywords([token]) == ["auto"]
+        for token in tokens
+    )
+    if not is_valid or len(tokens) > len(places):
+        return []
+    return list(zip(places, [*tokens, tokens[1]] if len(tokens) == 3 else tokens * 4, strict=False))
+
+
 def _dimensions(size: list[Token]) -> list[Token] | None:
+    """Gives the width and the height that a `size` stands for. None if the engines ignore it."""
+    size = css.significant(size)
+    if 1 <= len(size) <= 2 and all(map(_is_length, size)):
+        return None if any(getattr(side, "value", 1) <= 0 for side in size) else [size[0], size[-1]]
     words = css.keywords(size)
-    if lengths := [token for token in size if pixels(token)]:
-        return [lengths[0], lengths[-1]]
-    papers = [word for word in words if word not in ("portrait", "landscape", "auto")] or ["a4"]
-    if papers[0] not in _PAPERS:
+    papers = [word for word in words if word not in ("portrait", "landscape", "auto", "initial")] or ["a4"]
+    if not size or len(words) != len(size) or len(papers) > 1 or papers[0] not in _PAPERS:
         return None
     sides = css.significant(css.tokens_of(_PAPERS[papers[0]]))
     return sides[::-1] if "landscape" in words else sides
 
 
-def _imposed_size(size: list[Token], page: Page) -> list[Token]:
+def _imposed_size(size: list[Token], page: Page, units: dict[str, float]) -> list[Token]:
     """Always two lengths, since the engines know different paper names."""
+
+    def length(token: Token) -> float:
+        return arithmetic.length(token, units) or 0
+
     own = _dimensions(size)
     sides = _dimensions(css.tokens_of(page.size)) if page.size else own
-    if sides is None:
-        return css.tokens_of(f"{css.text_of(size[:2])} {page.orientation}") if page.orientation else size
+    if sides is None or (not page.size and values.uses_variables(size)):
+        return size
     is_paper = bool(page.size and page.size.lower() in _PAPERS)
-    keeps_landscape = is_paper and own is not None and _length(own[0]) > _length(own[1])
+    keeps_landscape = is_paper and own is not None and length(own[0]) > length(own[1])
     if page.orientation or keeps_landscape:
-        sides = sorted(sides, key=_length, reverse=page.orientation != "Portrait")
+        sides = sorted(sides, key=length, reverse=page.orientation != "Portrait")
     return css.tokens_of(" ".join(side.serialize() for side in sides))
-
-
-def _length(token: Token) -> float:
-    return pixels(token) or 0

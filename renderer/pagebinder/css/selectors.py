@@ -12,9 +12,9 @@ from selectolax.lexbor import LexborHTMLParser
 from pagebinder import css
 from pagebinder.css import Sheet, StyleRule, Token
 from pagebinder.css.matching import Matcher
+from pagebinder.css.pseudo_classes import LEGACY_PSEUDO_ELEMENTS
 from pagebinder.exchange.attributes import PINNED_PREFIX
 
-_LEGACY_PSEUDO_ELEMENTS = {"before", "after", "first-line", "first-letter"}
 _STRUCTURAL = ("first-", "last-", "only-", "nth-", "has", "empty")
 # No cut falls inside a row, so its cells keep their neighbours.
 _NEVER_CUT_APART = ("td", "th")
@@ -31,12 +31,12 @@ class Selector:
 def parse(text: str) -> Selector | None:
     tokens = css.tokens_of(text)
     element, pseudo = _split_pseudo_element(tokens)
+    if pseudo and (not element or element[-1].type == "whitespace" or _is_combinator(element[-1])):
+        element = [*element, *css.tokens_of("*")]
     try:
-        (parsed,) = parser.parse(css.text_of(element) or "*")
+        (parsed,) = parser.parse(element)
     except (parser.SelectorError, ValueError):
         return None
-    if not element or element[-1].type == "whitespace" or _is_combinator(element[-1]):
-        element = [*element, *css.tokens_of("*")]
     return Selector(css.text_of(element), css.text_of(pseudo).lstrip(":").lower(), parsed.specificity)
 
 
@@ -49,11 +49,16 @@ def pin_structure(tree: LexborHTMLParser, sheets: Iterable[Sheet]) -> None:
                 rule.selectors = [_pinned(matcher, selector, attributes) for selector in rule.selectors]
 
 
+def depends_on_neighbours(selector: str) -> bool:
+    """Whether a cut could change what it matches."""
+    return _is_structural(css.tokens_of(selector))
+
+
 def _pinned(matcher: Matcher, selector: str, attributes: dict[str, str]) -> str:
     tokens = css.tokens_of(selector)
     end, tag = _structural_prefix(_split_pseudo_element(tokens)[0])
     prefix = css.text_of(tokens[:end])
-    if not end or not (parsed := parse(prefix)):
+    if not end or not (parsed := parse(prefix)) or not matcher.is_certain(prefix):
         return selector
     if prefix not in attributes:
         attributes[prefix] = f"{PINNED_PREFIX}{len(attributes)}"
@@ -106,6 +111,6 @@ def _is_combinator(token: Token) -> bool:
 
 def _split_pseudo_element(tokens: list[Token]) -> tuple[list[Token], list[Token]]:
     for index, (token, following) in enumerate(pairwise(tokens)):
-        if token == ":" and (following == ":" or _LEGACY_PSEUDO_ELEMENTS & {*css.keywords([following])}):
+        if token == ":" and (following == ":" or LEGACY_PSEUDO_ELEMENTS & {*css.keywords([following])}):
             return tokens[:index], tokens[index:]
     return tokens, []

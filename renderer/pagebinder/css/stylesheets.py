@@ -7,8 +7,9 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from pagebinder import css
 from pagebinder.contract.errors import Problem
-from pagebinder.css import Group, OtherRule, Sheet, Token
+from pagebinder.css import Group, OtherRule, Sheet, Token, scopes
 from pagebinder.exchange.assets import Assets
+from pagebinder.exchange.attributes import PINNED_PREFIX
 from pagebinder.network.urls import resolve
 
 _SHEETS = 'style, link[rel~="stylesheet" i]'
@@ -33,10 +34,13 @@ class SheetReader:
                 types = [css.text_of(q) for q in css.split_commas(css.significant(media)) if len(q) == 1]
                 media = css.tokens_of(",".join(types) or "none")
             wrappers = [Group("media", media, [])] if media else []
+            first = len(sheets)
             if node.tag == "style":
                 sheets += self._read(node.text(), self.base_url, wrappers, ())
             elif href := node.attrs.get("href"):
                 sheets += self._load(resolve(self.base_url, href), wrappers, ())
+            for sheet in sheets[first:]:
+                _name_scope_roots(sheet, node, f"{PINNED_PREFIX}-{first}")
         return sheets
 
     def read_text(self, text: str) -> list[Sheet]:
@@ -66,7 +70,9 @@ class SheetReader:
                 own = []
                 target, *conditions = css.significant(rule.prelude) or [None]
                 if target is not None and (address := url_in(target)) is not None:
-                    inner = [*wrappers, *_import_wrappers(conditions)]
+                    own_wrappers = list(_import_wrappers(conditions))
+                    # Such an engine forgets the layer inside `@media`.
+                    inner = [*wrappers, *own_wrappers[:: -1 if self.knows_only_media_types else 1]]
                     yield from self._load(resolve(url, address), inner, importers)
         yield _wrapped(own, wrappers)
 
@@ -90,6 +96,19 @@ def url_in(token: Token) -> str | None:
     if css.is_call(token, "url") and (arguments := css.arguments(token)):
         token = arguments[0]
     return str(token.value) if token.type in ("url", "string") else None
+
+
+def _name_scope_roots(sheet: Sheet, owner: LexborNode, attribute: str) -> None:
+    """Ties a bare `@scope` to its stylesheet's parent, since every window has the sheets in its head."""
+    for rule in css.walk(sheet):
+        if (
+            isinstance(rule, OtherRule)
+            and rule.keyword == "scope"
+            and not scopes.root_of(rule)
+            and owner.parent
+        ):
+            owner.parent.attrs[attribute] = ""
+            scopes.set_root(rule, f"[{attribute}]")
 
 
 def _is_active(node: LexborNode) -> bool:
@@ -118,16 +137,18 @@ def _absolute(token: Token, base: str) -> str | None:
 
 
 def _import_wrappers(conditions: list[Token]) -> Iterator[Group]:
-    media = []
+    """Yields the groups that an `@import` stands for. Its layer exists only if its conditions hold."""
+    media, layers = [], []
     for token in conditions:
         if css.is_call(token, "layer") or css.keywords([token]) == ["layer"]:
-            yield Group("layer", css.inner_tokens(token), [])
+            layers.append(Group("layer", css.inner_tokens(token), []))
         elif css.is_call(token, "supports"):
             yield Group("supports", css.tokens_of(f"({css.text_of(token.arguments)})"), [])
         else:
             media.append(token.serialize())
     if media:
         yield Group("media", css.tokens_of(" ".join(media)), [])
+    yield from layers
 
 
 def _wrapped(rules: Sheet, wrappers: list[Group]) -> Sheet:

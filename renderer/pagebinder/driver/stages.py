@@ -44,7 +44,7 @@ def plan(
         for_chunks = cores if is_shared else 0
         is_large = len(bundle.tree.raw_html) > _SURELY_CUT_BYTES
         workers.warm_up(bundle.engine.name, for_chunks if is_large else 1)
-        made, candidates = make_plan(bundle, request.spec, request.today)
+        made, candidates = make_plan(bundle, request.spec, request.today, workers)
         # The tree is the largest thing that this process ever holds.
         del bundle
         if not made.is_whole:

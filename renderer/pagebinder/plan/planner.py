@@ -5,20 +5,23 @@ from typing import NamedTuple
 
 from pagebinder import css
 from pagebinder.contract.spec import ConversionSpec
-from pagebinder.css import page_rules
+from pagebinder.css import geometry, page_rules
 from pagebinder.engines.traits import Traits
 from pagebinder.exchange.layout import Fit, Options
 from pagebinder.exchange.plan import Plan
 from pagebinder.exchange.task import WindowSize
-from pagebinder.plan import build, fitting
+from pagebinder.network import urls
+from pagebinder.plan import build, doubts, fitting
 from pagebinder.plan.boundaries import MOST_RESTARTS, choose_boundaries, chunk_limit, thin_out_restarts
 from pagebinder.plan.environment import fingerprint, stamp_images
 from pagebinder.plan.prepare.document import Document, prepare
 from pagebinder.plan.prepare.finishing import plan_finishing
 from pagebinder.plan.prepare.paper_sheets import with_paper_sheets
 from pagebinder.plan.prepare.styles import read_styles
+from pagebinder.plan.probe import Probe
 from pagebinder.plan.survey import Survey
 from pagebinder.source.bundle import Bundle
+from pagebinder.workers.pool import Workers
 
 _LONG_DOCUMENT_PAGES = 1500
 # Cutting a document little longer than a window costs more than it saves.
@@ -31,12 +34,14 @@ class Planned(NamedTuple):
     candidate_rows: dict[int, list[int]]
 
 
-def make_plan(bundle: Bundle, spec: ConversionSpec, today: date) -> Planned:
-    styles = read_styles(bundle, spec, today)
+def make_plan(bundle: Bundle, spec: ConversionSpec, today: date, workers: Workers) -> Planned:
+    probe = Probe(workers, _probe_options(bundle, spec), bundle.assets.folder)
+    styles = read_styles(bundle, spec, today, probe)
     fits = spec.page.overflow == "Fit"
     if fits:
         fitting.unfold_markup(bundle.tree, styles)
         styles = with_paper_sheets(bundle.tree, styles, spec)
+        probe.use_page((styles.geometry.width, styles.geometry.height), styles.geometry.margins)
     document = prepare(bundle, spec, styles)
     if fits:
         fitting.settle_before_cutting(document)
@@ -49,8 +54,10 @@ def make_plan(bundle: Bundle, spec: ConversionSpec, today: date) -> Planned:
         chunking.pages or _default_window(bundle.engine, weight, survey), bool(chunking.pages)
     )
     is_long = chunking.enabled and weight > (chunking.pages or _longest_whole(bundle.engine, survey))
-    obstacle = bundle.whole_because or build.page_obstacle(document) if is_long else ""
+    obstacle = _obstacle(bundle, document) if is_long else ""
     is_whole = not is_long or bool(obstacle)
+    if not is_whole:
+        doubts.bar_doubtful(document, survey)
     environment = (
         "" if is_whole else fingerprint(bundle.engine, bundle.assets, stamp_images(document, bundle.assets))
     )
@@ -86,6 +93,11 @@ def make_plan(bundle: Bundle, spec: ConversionSpec, today: date) -> Planned:
     return Planned(plan, built.widest_rows)
 
 
+def _obstacle(bundle: Bundle, document: Document) -> str:
+    """Says why the document cannot be cut at all, or nothing."""
+    return bundle.whole_because or build.page_obstacle(document) or doubts.whole_because(document)
+
+
 def _default_window(engine: Traits, weight: float, survey: Survey) -> float:
     if weight <= _LONG_DOCUMENT_PAGES:
         return engine.windows.usual
@@ -98,6 +110,20 @@ def _longest_whole(engine: Traits, survey: Survey) -> float:
     if any(block.forced for block in survey.blocks):
         return engine.windows.usual * _LONGEST_WHOLE_WINDOWS
     return engine.windows.longest_whole_unbroken
+
+
+def _probe_options(bundle: Bundle, spec: ConversionSpec) -> Options:
+    """Describes the page to ask about until the document's own is known."""
+    medium = geometry.medium_for(bundle.engine, spec)
+    page = geometry.measure(geometry.impose([], spec.page), medium)
+    return Options(
+        bundle.engine.name,
+        urls.LOCAL_ORIGIN,
+        medium.type,
+        (page.width, page.height),
+        page.margins,
+        spec.browser.locale if spec.browser else None,
+    )
 
 
 def _options(document: Document, bundle: Bundle, spec: ConversionSpec, fit: Fit) -> Options:
