@@ -1,25 +1,32 @@
 """kopf keeps the watches open. Its handlers only pass on what they see."""
 
+import asyncio
 from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
+from http import HTTPStatus
 from typing import Any
 
 import kopf
 
-from pagebinder_operator.controller.loop import Loop
-from pagebinder_operator.kube.client import PAGE_SIZE, cluster_configuration
+from pagebinder_operator.controller.loop import Loop, until_it_works
+from pagebinder_operator.kube.client import PAGE_SIZE, ApiError, Kube, cluster_configuration
 from pagebinder_operator.kube.kinds import CONVERSIONS, JOBS, PODS, SCHEDULES, Kind
 from pagebinder_operator.resources import names
+
+LOGIN_PAUSE_SECONDS = 1
 
 
 async def watch(loop: Loop) -> None:
     """Runs the watches until the process is asked to stop."""
+    # kopf looks the kinds up only once, and silently passes over one that is not there.
+    await until_it_works(lambda: _require_kinds(loop.context.kube), "watch")
     registry, settings = kopf.OperatorRegistry(), kopf.OperatorSettings()
     # Change handlers would copy each spec, inline HTML included, into an annotation of limited size.
     for kind in (CONVERSIONS, SCHEDULES, JOBS, PODS):
         kopf.on.event(kind.api_version, kind.plural, id=kind.plural, registry=registry)(_handler(loop, kind))
         if kind in (JOBS, PODS):
             settings.watching.label_selectors[kind.api_version, kind.plural] = names.STAGE_LABEL
-    kopf.on.login(registry=registry)(_login)
+    kopf.on.login(registry=registry)(_login_handler())
 
     settings.posting.enabled = False
     settings.scanning.disabled = True
@@ -48,10 +55,37 @@ def _handler(loop: Loop, kind: Kind) -> Callable[..., Any]:
     return observe
 
 
-async def _login(**_: Any) -> kopf.ConnectionInfo:
-    """Gives kopf the pod's credentials. It is called again whenever the token has expired."""
-    configuration = cluster_configuration()
-    scheme, _space, token = configuration.api_key["BearerToken"].partition(" ")
-    return kopf.ConnectionInfo(
-        server=configuration.host, ca_path=configuration.ssl_ca_cert, scheme=scheme.title(), token=token
-    )
+async def _require_kinds(kube: Kube) -> None:
+    """Raises unless the API server announces both of our kinds, where kopf will look for them."""
+    groups = (await kube.request("GET", "/apis"))["groups"]
+    served = set()
+    if any(group["name"] == names.GROUP for group in groups):
+        resources = (await kube.request("GET", f"/apis/{names.API_VERSION}"))["resources"]
+        served = {resource["name"] for resource in resources}
+    for kind in (CONVERSIONS, SCHEDULES):
+        if kind.plural not in served:
+            message = f"the CRD {kind.plural}.{names.GROUP} is not installed (chart value crds.install)"
+            raise ApiError(HTTPStatus.NOT_FOUND, message)
+
+
+def _login_handler() -> Callable[..., Any]:
+    pause = 0
+
+    async def login(**_: Any) -> kopf.ConnectionInfo:
+        """Gives kopf the pod's credentials. It is called again after each 401."""
+        nonlocal pause
+        await asyncio.sleep(pause)
+        pause = LOGIN_PAUSE_SECONDS
+        configuration = cluster_configuration()
+        scheme, _space, token = configuration.api_key["BearerToken"].partition(" ")
+        return kopf.ConnectionInfo(
+            server=configuration.host,
+            ca_path=configuration.ssl_ca_cert,
+            scheme=scheme.title(),
+            token=token,
+            # An API server that is starting may refuse a good token, and kopf stops when it is given
+            # credentials that were refused before. This makes each login's differ.
+            expiration=datetime.now(UTC) + timedelta(days=3650),
+        )
+
+    return login

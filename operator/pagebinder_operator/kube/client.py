@@ -3,7 +3,9 @@
 import json
 import re
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 from typing import Any
 
@@ -22,6 +24,7 @@ REQUEST_SECONDS = 30
 PAGE_SIZE = 50
 # A dead connection would look like a quiet watch for ever.
 WATCH_SECONDS = 600
+MAX_CAUSE = 500
 OBJECT_NAME = re.compile(r"[a-z0-9][a-z0-9.-]*")
 
 
@@ -48,8 +51,15 @@ class ApiError(Exception):
         return self.status == HTTPStatus.TOO_MANY_REQUESTS or self.status >= HTTPStatus.INTERNAL_SERVER_ERROR
 
 
-def cluster_configuration() -> Configuration:
+def direct_configuration(**session: Any) -> Configuration:
+    """A configuration that ignores HTTPS_PROXY and its like, which clusters inject into every pod."""
     configuration = Configuration()
+    configuration.client_session_kwargs = {"trust_env": False, **session}
+    return configuration
+
+
+def cluster_configuration() -> Configuration:
+    configuration = direct_configuration()
     load_incluster_config(configuration)
     return configuration
 
@@ -60,6 +70,8 @@ class Kube:
     def __init__(self, client: ApiClient, token: str | None = None) -> None:
         self._client = client
         self._token = token
+        # The API server's time in its latest answer. A laptop's own clock may be far off.
+        self.answered_at = datetime.now(UTC)
 
     def with_token(self, token: str) -> "Kube":
         """A client with the rights of that token's owner, and none of ours."""
@@ -137,11 +149,18 @@ class Kube:
             response = await self._client.call_api(*request, _request_timeout=REQUEST_SECONDS)
             data = await response.read()
         except (aiohttp.ClientError, TimeoutError) as error:
-            raise ApiError(None, f"the API server does not answer: {error or 'timed out'}") from None
+            raise ApiError(None, f"the API server does not answer: {_cause(error)}") from None
+        with suppress(ValueError):
+            self.answered_at = parsedate_to_datetime(response.headers.get("Date", ""))
         is_json = response.headers.get("Content-Type", "").startswith("application/json")
         answer: Json = json.loads(data) if is_json else {}
         if response.status >= HTTPStatus.BAD_REQUEST:
-            raise ApiError(response.status, answer.get("message", f"{method} {path}: {response.reason}"))
+            # A proxy on the way, such as kubectl's, answers in plain text.
+            is_text = response.headers.get("Content-Type", "").startswith("text/plain")
+            cause = data.decode(errors="replace").strip()[:MAX_CAUSE] if is_text else ""
+            raise ApiError(
+                response.status, answer.get("message", f"{method} {path}: {cause or response.reason}")
+            )
         return answer
 
     @asynccontextmanager
@@ -152,10 +171,13 @@ class Kube:
         _, url, headers, *_ = await self._prepare(method, path, headers or {})
         configuration = self._client.configuration
         timeout = aiohttp.ClientTimeout(connect=REQUEST_SECONDS, sock_read=WATCH_SECONDS + REQUEST_SECONDS)
+        connector = (configuration.client_session_kwargs or {}).get("connector")
         try:
             async with (
                 # A watch's line is a whole resource.
-                aiohttp.ClientSession(timeout=timeout, trust_env=True, read_bufsize=2**22) as session,
+                aiohttp.ClientSession(
+                    connector=connector, connector_owner=not connector, timeout=timeout, read_bufsize=2**22
+                ) as session,
                 session.request(
                     method,
                     url,
@@ -163,12 +185,11 @@ class Kube:
                     data=data,
                     ssl=self._client.rest_client.ssl_context,
                     server_hostname=configuration.tls_server_name,
-                    proxy=configuration.proxy,
                 ) as response,
             ):
                 yield response
         except (aiohttp.ClientError, TimeoutError) as error:
-            raise ApiError(None, f"the connection through the API server broke: {error}") from None
+            raise ApiError(None, f"the connection through the API server broke: {_cause(error)}") from None
 
     async def _prepare(
         self,
@@ -196,3 +217,8 @@ class Kube:
             if error.status == status:
                 return None
             raise
+
+
+def _cause(error: Exception) -> str:
+    """Words for an error. A timeout has none of its own."""
+    return str(error) or ("timed out" if isinstance(error, TimeoutError) else type(error).__name__)
