@@ -20,7 +20,8 @@ from pagebinder.cli.spec import build_spec, read_input
 from pagebinder.contract.errors import ConversionError
 from pagebinder_operator.kube.client import ApiError
 from pagebinder_operator.plugin import actions
-from pagebinder_operator.plugin.cluster import Cluster, connect
+from pagebinder_operator.plugin.cluster import Cluster
+from pagebinder_operator.plugin.connection import connect
 from pagebinder_operator.resources.conversion import Conversion
 from pagebinder_operator.web.problems import ProblemError
 

@@ -1,26 +1,22 @@
-"""What the plugin does in a cluster, all through the API server of the user's kubeconfig."""
+"""What the plugin does in a cluster, all through the API server."""
 
 import asyncio
 import hashlib
-import os
 import secrets
 import sys
 import time
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
-from datetime import UTC, datetime
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
-
-from kubernetes.aio.client import ApiClient, Configuration
-from kubernetes.aio.config import ConfigException, load_kube_config
 
 from pagebinder.cli.output import replacing
 from pagebinder.cli.progress import progress
 from pagebinder.contract.errors import Reason
-from pagebinder_operator.kube.client import ApiError, Kube, cluster_configuration
+from pagebinder_operator.kube.client import ApiError, Kube
 from pagebinder_operator.kube.kinds import CONVERSIONS, SERVICES, Kind
-from pagebinder_operator.relay.access import PASS_HEADER, pass_annotation
+from pagebinder_operator.relay.access import PASS_HEADER, PASS_PREFIX, pass_annotation, pass_holds
 from pagebinder_operator.relay.client import Document, RelayClient, result_of
 from pagebinder_operator.resources.base import Json, stamp
 from pagebinder_operator.resources.conversion import UPLOAD_AWAITED, Conversion
@@ -29,40 +25,7 @@ from pagebinder_operator.web.problems import ProblemError, Refusal
 SHORTEST_PAUSE, LONGEST_PAUSE = 0.1, 2
 # How long the API server may be away, and how long the operator may take to notice a new conversion.
 OUTAGE_SECONDS, UNNOTICED_SECONDS = 60, 15
-LOGIN_SECONDS = 60
-_POD_NAMESPACE = Path("/var/run/secrets/kubernetes.io/serviceaccount/namespace")
-
-
-@asynccontextmanager
-async def connect(
-    kubeconfig: str | None, context: str | None, namespace: str | None
-) -> AsyncIterator["Cluster"]:
-    """Finds the cluster as kubectl does: in a kubeconfig, or else around this pod."""
-    kubeconfig = kubeconfig or os.environ.get("KUBECONFIG")
-    if not (kubeconfig or Path("~/.kube/config").expanduser().exists()) and _POD_NAMESPACE.exists():
-        async with ApiClient(cluster_configuration()) as client:
-            yield Cluster(Kube(client), namespace or _POD_NAMESPACE.read_text(encoding="utf-8"))
-        return
-    configuration = Configuration()
-    try:
-        loader = await load_kube_config(kubeconfig, context, configuration, persist_config=False)
-    except ConfigException as error:
-        raise ProblemError(Refusal.UNAVAILABLE, f"no cluster to talk to: {error}") from None
-
-    async def stay_logged_in() -> None:
-        # A cloud's token may last a quarter of an hour, and a conversion longer.
-        while True:
-            await asyncio.sleep(LOGIN_SECONDS)
-            await loader.load_and_set(configuration)
-
-    login = asyncio.create_task(stay_logged_in())
-    try:
-        async with ApiClient(configuration) as client:
-            yield Cluster(
-                Kube(client), namespace or loader.current_context["context"].get("namespace", "default")
-            )
-    finally:
-        login.cancel()
+PASS_MARGIN = timedelta(minutes=2)
 
 
 class Cluster:
@@ -80,13 +43,19 @@ class Cluster:
 
     async def create(self, manifest: Json, *, with_pass: bool) -> Conversion:
         if with_pass:
-            manifest["metadata"].setdefault("annotations", {})[self._pass] = stamp(datetime.now(UTC))
+            manifest["metadata"].setdefault("annotations", {})[self._pass] = stamp(self.kube.answered_at)
         return Conversion(await self.kube.request("POST", CONVERSIONS.path(self.namespace), manifest))
 
     async def take_pass(self, name: str) -> None:
-        await self.read(CONVERSIONS, name)
+        """Writes this process's pass, and removes those that others left behind and that have run out."""
+        conversion, now = Conversion(await self.read(CONVERSIONS, name)), self.kube.answered_at
+        spent: dict[str, str | None] = {
+            annotation: None
+            for annotation in conversion.metadata.get("annotations", {})
+            if annotation.startswith(PASS_PREFIX) and not pass_holds(conversion, annotation, now)
+        }
         try:
-            await self._write_pass(name, stamp(datetime.now(UTC)))
+            await self._annotate(name, spent | {self._pass: stamp(now)})
         except ApiError as error:
             if not error.is_forbidden:
                 raise
@@ -94,11 +63,18 @@ class Cluster:
             raise ProblemError(Refusal.FORBIDDEN, message) from None
 
     async def drop_pass(self, name: str) -> None:
-        await self._write_pass(name, None)
+        await self._annotate(name, {self._pass: None})
 
-    async def _write_pass(self, name: str, time: str | None) -> None:
-        patch = {"metadata": {"annotations": {self._pass: time}}}
-        await self.kube.patch(CONVERSIONS, self.namespace, name, patch)
+    async def _renew_pass(self, conversion: Conversion) -> None:
+        """Writes the pass anew if it ran out during the wait, or is about to."""
+        soon = self.kube.answered_at + PASS_MARGIN
+        if not pass_holds(conversion, self._pass, soon):
+            # If that is refused, the operator will say so should the pass be no good.
+            with suppress(ApiError):
+                await self._annotate(conversion.name, {self._pass: stamp(self.kube.answered_at)})
+
+    async def _annotate(self, name: str, annotations: dict[str, str | None]) -> None:
+        await self.kube.patch(CONVERSIONS, self.namespace, name, {"metadata": {"annotations": annotations}})
 
     async def upload(self, name: str, document: Document) -> None:
         conversion = await self._until(name, lambda one: bool(one.status.relay))
@@ -126,6 +102,7 @@ class Cluster:
     async def download(self, conversion: Conversion, output: Path) -> None:
         result, checksum = result_of(conversion), hashlib.sha256()
         damaged = f"the download does not have the checksum of status.result, so {output} was not written"
+        await self._renew_pass(conversion)
         with replacing(output) as draft, draft.open("wb") as file:
             try:
                 async with self._relay(conversion).download(conversion) as blocks:

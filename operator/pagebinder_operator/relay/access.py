@@ -3,13 +3,14 @@
 They could have the PDF sent to them anyway, through `notify` or `output`. Viewing is not enough.
 
 The API server's proxy does not say whose request it passes on. So `kubectl pdf` proves its right with a
-pass: it writes the hash of a random key into an annotation, and shows the key. The HTTP API hands on its
-caller's token instead.
+pass: it writes the hash of a random key and the time into an annotation, and shows the key. The HTTP API
+hands on its caller's token instead.
 """
 
 import hashlib
 import re
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from typing import Self
 
 from pagebinder_operator.kube.client import Kube
@@ -19,11 +20,36 @@ from pagebinder_operator.resources.conversion import Conversion
 from pagebinder_operator.web.problems import ProblemError, Refusal
 
 PASS_HEADER = "Pagebinder-Pass"
+PASS_PREFIX = f"pass.{names.GROUP}/"
+PASS_LIFE = timedelta(minutes=10)
 _BEARER = re.compile(r"bearer +([!-~]+)", re.IGNORECASE)
 
 
 def pass_annotation(key: str) -> str:
-    return f"pass.{names.GROUP}/{hashlib.sha256(key.encode(errors='replace')).hexdigest()[:48]}"
+    return PASS_PREFIX + hashlib.sha256(key.encode(errors="replace")).hexdigest()[:48]
+
+
+def pass_holds(conversion: Conversion, annotation: str, now: datetime) -> bool:
+    """Whether a pass is on the conversion and has not run out.
+
+    It lasts PASS_LIFE from the time in it. Whoever may only create a conversion cannot renew theirs, so
+    until the spec is edited a pass also lasts that long past the end of the run.
+    """
+    written = conversion.metadata.get("annotations", {}).get(annotation)
+    if written is None:
+        return False
+    if conversion.generation == 1:
+        ended = conversion.status.completion_time
+        if not ended or _is_near(ended, now):
+            return True
+    return _is_near(written, now)
+
+
+def _is_near(time: str, now: datetime) -> bool:
+    try:
+        return abs(now - datetime.fromisoformat(time)) <= PASS_LIFE
+    except (ValueError, TypeError):
+        return False
 
 
 @dataclass(frozen=True)

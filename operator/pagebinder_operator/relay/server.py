@@ -14,7 +14,7 @@ from pagebinder.contract.status import Result
 from pagebinder_operator.data.dependencies import Dependencies
 from pagebinder_operator.data.outputs import Outputs
 from pagebinder_operator.kube.kinds import CONVERSIONS
-from pagebinder_operator.relay.access import PASS_HEADER, Caller, pass_annotation
+from pagebinder_operator.relay.access import PASS_HEADER, Caller, pass_annotation, pass_holds
 from pagebinder_operator.relay.client import result_of
 from pagebinder_operator.resources.base import Key
 from pagebinder_operator.resources.conversion import Conversion
@@ -53,7 +53,10 @@ class Relay:
         # The same answer whether or not it exists.
         if not body or annotation not in body["metadata"].get("annotations", {}):
             raise ProblemError(Refusal.FORBIDDEN, "that conversion has no such pass")
-        return Conversion(body)
+        conversion = Conversion(body)
+        if not pass_holds(conversion, annotation, self._context.kube.answered_at):
+            raise ProblemError(Refusal.FORBIDDEN, "that pass has run out: run kubectl pdf get again")
+        return conversion
 
     async def _download(self, request: web.Request) -> web.StreamResponse:
         conversion = await self._authorized_conversion(request)
