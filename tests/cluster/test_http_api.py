@@ -60,6 +60,7 @@ def test_api_jobs_and_who_may_read_them(space):
     job, name = started.headers["Location"], started.json()["id"]
     space.expect(conversion := space.api.get(CONVERSIONS, space.name, name))
     assert conversion["spec"]["ttlSecondsAfterFinished"] == 3600
+    assert "For my eyes" not in json.dumps(conversion)
     pdf = space.pdf(name)
     assert texts(pdf) == ["For my eyes"]
     assert http.get(job).json()["result"] == space.succeeds(name)["result"]

@@ -18,6 +18,8 @@ log = logging.getLogger("pagebinder_operator.api")
 
 # aiohttp waits this long twice, and then cancels what is left, within a pod's 30 s of grace.
 SHUTDOWN_SECONDS = 12
+# Most conversions that a client waits for end within this, and the rest are answered in good time.
+LAST_WAIT_SECONDS = 10
 
 
 async def serve(config: ApiConfig, settings: Settings) -> None:
@@ -36,6 +38,7 @@ async def serve(config: ApiConfig, settings: Settings) -> None:
         server = await serving.start(endpoints.routes, config.port, SHUTDOWN_SECONDS)
         log.info("ready")
         await stop.wait()
+        endpoints.end_waits(LAST_WAIT_SECONDS)
         await server.cleanup()
         await endpoints.finish()
         for watch in watches:

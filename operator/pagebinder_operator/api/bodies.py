@@ -16,8 +16,6 @@ from pagebinder_operator.relay.client import BLOCK, with_upload
 from pagebinder_operator.resources.base import validated
 from pagebinder_operator.web.problems import ProblemError, Refusal
 
-# Each change of status stores the whole resource again, so HTML is staged well below etcd's limit.
-INLINE_BYTES = 128 * 1024
 # A body is in memory several times over while it is decoded, so large ones take turns.
 SMALL_BYTES, LARGE_AT_ONCE = 1024 * 1024, 2
 READ_SECONDS = 120
@@ -26,7 +24,7 @@ READ_SECONDS = 120
 @dataclass(frozen=True)
 class Submission:
     spec: ConversionSpec
-    # HTML that is too large for the resource.
+    # The HTML, which goes to the store: in the resource, every viewer of the namespace could read it.
     document: BytesIO | None = None
 
 
@@ -70,10 +68,10 @@ class Bodies:
         spec = validated(ConversionSpec, fields)
         if spec.source.upload:
             raise ProblemError(Reason.INVALID_SPEC, "spec.source.upload: send the document as source.html")
-        html = (spec.source.html or "").encode()
-        _require_within(self._source_bytes, len(html), "source.html")
-        if len(html) <= INLINE_BYTES:
+        if spec.source.html is None:
             return Submission(spec)
+        html = spec.source.html.encode()
+        _require_within(self._source_bytes, len(html), "source.html")
         # It was text already, whatever its own <meta> says.
         spec.source.encoding = "utf-8"
         document = BytesIO(html)

@@ -54,6 +54,8 @@ class Endpoints:
         self._backlog = backlog
         self._bodies = Bodies(config.api_body_bytes, settings.limits.source_bytes)
         self._removals: set[asyncio.Task[None]] = set()
+        self._waits: set[asyncio.Timeout] = set()
+        self._waits_end_at: float | None = None
         self.routes = [
             web.post("/convert", self._convert),
             web.post("/jobs", self._start_job),
@@ -65,6 +67,12 @@ class Endpoints:
             web.get("/openapi.json", _show_openapi),
         ]
 
+    def end_waits(self, seconds: float) -> None:
+        """Gives each /convert that much longer, and then answers it with a 503."""
+        self._waits_end_at = asyncio.get_running_loop().time() + seconds
+        for wait in self._waits:
+            wait.reschedule(self._waits_end_at)
+
     async def finish(self) -> None:
         """Waits for the deletions that are under way."""
         await asyncio.gather(*self._removals)
@@ -75,7 +83,8 @@ class Endpoints:
         conversion = await self._submit(request, caller, spec_of)
         is_left_to_notify = False
         try:
-            conversion = await self._await_verdict(caller, conversion.key)
+            async with self._until_shutdown():
+                conversion = await self._await_verdict(caller, conversion.key)
             is_left_to_notify = conversion.notify is not None
             return await self._send_pdf(request, conversion)
         finally:
@@ -151,6 +160,19 @@ class Endpoints:
         log.info("%s made the conversion %s/%s", caller.name, *key)
         return conversion
 
+    @asynccontextmanager
+    async def _until_shutdown(self) -> AsyncIterator[None]:
+        wait = asyncio.timeout_at(self._waits_end_at)
+        try:
+            async with wait:
+                self._waits.add(wait)
+                yield
+        except TimeoutError:
+            message = "the API is restarting, so the conversion was cancelled: send the request again"
+            raise ProblemError(Refusal.UNAVAILABLE, message) from None
+        finally:
+            self._waits.discard(wait)
+
     async def _await_verdict(self, caller: Caller, key: Key) -> Conversion:
         ended = self._backlog.ended(key)
         while True:
@@ -165,7 +187,8 @@ class Endpoints:
                 if not error.is_transient:
                     raise
             with suppress(TimeoutError):
-                await asyncio.wait_for(ended.wait(), LOOK_SECONDS)
+                async with asyncio.timeout(LOOK_SECONDS):
+                    await ended.wait()
 
     async def _send_pdf(self, request: web.Request, conversion: Conversion) -> web.StreamResponse:
         result = result_of(conversion)
