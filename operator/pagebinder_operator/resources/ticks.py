@@ -27,6 +27,25 @@ _CLOCK_CHANGE = timedelta(hours=3)
 _ANY_TIME = datetime(2025, 1, 1, tzinfo=UTC)
 
 
+def _as_on_a_cron_job(expression: str) -> str:
+    """Spells the two fields of days so that cronsim reads them as Kubernetes does.
+
+    Where both restrict the days, either is enough. To cronsim, as to Debian's cron, `*/2` is no restriction.
+    """
+    minute, hour, day, month, weekday = expression.split()
+    # Kubernetes' week ends on day 6, so `1/2` does not reach Sunday as day 7.
+    weekday = re.sub(r"(^|,)([0-6]|[A-Za-z]{3})/", r"\1\2-6/", weekday)
+    day, weekday = _without_star(day, "1-31"), _without_star(weekday, "0-6")
+    return f"{minute} {hour} {day} {month} {weekday}"
+
+
+def _without_star(field: str, whole_range: str) -> str:
+    """Leaves a field of days starting with a star only if it means every day."""
+    if not {"*", "*/1"}.isdisjoint(field.split(",")):
+        return f"*,{field}"
+    return field.replace("*", whole_range)
+
+
 class Ticks:
     """The times of a cron expression in a time zone.
 
@@ -43,7 +62,7 @@ class Ticks:
         # cronsim would take a sixth field for seconds.
         if not re.fullmatch(CRON_PATTERN, cron):
             raise ConversionError(Reason.INVALID_SPEC, f"spec.{CRON_RULE}")
-        self._expression = _MACROS.get(cron.strip(), cron).replace("?", "*")
+        self._expression = _as_on_a_cron_job(_MACROS.get(cron.strip(), cron).replace("?", "*"))
         try:
             next(CronSim(self._expression, _ANY_TIME))
         except (CronSimError, StopIteration) as error:

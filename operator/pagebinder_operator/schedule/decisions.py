@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from pagebinder.contract.errors import ConversionError, Problem
+from pagebinder.contract.errors import ConversionError, Problem, Reason
 from pagebinder_operator.resources import conditions
 from pagebinder_operator.resources.base import stamp
 from pagebinder_operator.resources.conditions import State
@@ -11,6 +11,8 @@ from pagebinder_operator.resources.schedule import Schedule, ScheduleSpec, Sched
 from pagebinder_operator.runtime.view import Summary
 
 RETRY = timedelta(seconds=15)
+# The reasons while `Replace` has cancelled the last run, and the last two or more.
+ONE_REPLACED, ALL_REPLACED = "RunReplaced", "RunsNeverFinish"
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,8 @@ def decide(schedule: Schedule, runs: list[Summary], now: datetime) -> Decision:
     status.next_schedule_time = stamp(following)
     why = Problem("Scheduled", f"the next tick is at {status.next_schedule_time}")
     decision = Decision(status, "Ready", why, wake_time=following)
+    if reason := _replacements_so_far(schedule, runs):
+        _report_replacement(decision, reason)
     if tick := ticks.latest(since, now):
         _decide_tick(decision, schedule, runs, tick, now)
     return decision
@@ -76,10 +80,34 @@ def _decide_tick(
             return
         if spec.concurrency_policy == "Forbid" and _unfinished(runs):
             return
-        if spec.concurrency_policy == "Replace":
-            decision.actions += [DeleteRun(run) for run in _unfinished(runs)]
-        decision.actions.append(StartRun(tick))
+        replaced = _unfinished(runs) if spec.concurrency_policy == "Replace" else []
+        decision.actions += [*map(DeleteRun, replaced), StartRun(tick)]
+        if replaced:
+            _report_replacement(
+                decision, ALL_REPLACED if _replacements_so_far(schedule, runs) else ONE_REPLACED
+            )
     decision.status.last_schedule_time = stamp(tick)
+
+
+def _replacements_so_far(schedule: Schedule, runs: list[Summary]) -> str | None:
+    """The reason that says so, if the latest tick's run replaced another and has not finished either."""
+    was, last = conditions.ready(schedule.status), schedule.status.last_schedule_time
+    if schedule.spec.concurrency_policy != "Replace" or not (was and last):
+        return None
+    latest = schedule.run_name(datetime.fromisoformat(last))
+    is_unfinished = any(run.key.name == latest for run in _unfinished(runs))
+    return was.reason if is_unfinished and was.reason in (ONE_REPLACED, ALL_REPLACED) else None
+
+
+def _report_replacement(decision: Decision, reason: str) -> None:
+    if reason == ONE_REPLACED:
+        decision.why = Problem(reason, "the last run had not finished by the next tick, and was cancelled")
+        return
+    message = (
+        "run after run is cancelled by the next tick, so no PDF is made: "
+        "make spec.schedule less frequent, or set spec.concurrencyPolicy to Forbid"
+    )
+    decision.state, decision.why = "Stalled", Problem(reason, message)
 
 
 def refused(schedule: Schedule, refusal: str, now: datetime) -> Decision:
@@ -103,9 +131,10 @@ def conclude(schedule: Schedule, tried: Decision, runs: list[Summary], now: date
     status.conditions = conditions.for_kstatus(status, tried.state, tried.why, now)
 
     actions: list[Action] = []
-    if tried.state != "Ready" and (not was or was.reason != tried.why.reason):
+    is_bad_news = tried.state != "Ready" or tried.why.reason == ONE_REPLACED
+    if is_bad_news and (not was or was.reason != tried.why.reason):
         actions.append(PostWarning(tried.why))
-    if tried.state != "Stalled":
+    if tried.why.reason != Reason.INVALID_SPEC:
         actions += [DeleteRun(run) for run in surplus(runs, schedule.spec)]
     return Decision(status, tried.state, tried.why, actions, tried.wake_time)
 

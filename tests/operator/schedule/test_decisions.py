@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import pytest
 
@@ -76,3 +76,30 @@ def test_the_status_sums_up_the_runs_before_the_history_is_thinned(zone, deleted
     decision = conclude(before, decide(before, runs, NOW), runs, NOW)
     assert (decision.status.active, decision.status.last_successful_time) == (["earlier"], TIME)
     assert [action.run for action in decision.actions if isinstance(action, DeleteRun)] == deleted
+
+
+def test_a_schedule_whose_runs_are_all_replaced_is_not_ready():
+    current, runs, story = schedule(concurrencyPolicy="Replace"), [], []
+
+    def reconcile(now):
+        nonlocal current, runs
+        tried = decide(current, runs, now)
+        for action in tried.actions:
+            if isinstance(action, StartRun):
+                runs = [run("Rendering", current.run_name(action.tick))]
+        decision = conclude(current, tried, runs, now)
+        current = schedule(decision.status.model_dump(), concurrencyPolicy="Replace")
+        warnings = [action.problem.reason for action in decision.actions if isinstance(action, PostWarning)]
+        return decision.state, decision.why.reason, warnings
+
+    for day in range(4):
+        story.append(reconcile(NOW + timedelta(days=day)))
+        assert reconcile(NOW + timedelta(days=day, hours=1)) == (*story[-1][:2], [])
+    assert story == [
+        ("Ready", "Scheduled", []),
+        ("Ready", "RunReplaced", ["RunReplaced"]),
+        ("Stalled", "RunsNeverFinish", ["RunsNeverFinish"]),
+        ("Stalled", "RunsNeverFinish", []),
+    ]
+    runs = [run("Succeeded", runs[0].key.name, completionTime=TIME)]
+    assert reconcile(NOW + timedelta(days=3, hours=2)) == ("Ready", "Scheduled", [])

@@ -129,3 +129,19 @@ def test_history_keeps_what_still_has_a_duty():
     ]
     removed = surplus(oldest_first, schedule(successfulHistoryLimit=1).spec)
     assert {run.key.name for run in removed} == {"expired", "failed-before", "old"}
+
+
+@pytest.mark.parametrize(
+    ("cron", "days"),
+    [
+        # 4 January 2027 is a Monday.
+        ("0 0 */2 * 1", [1, 3, 4, 5, 7, 9]),
+        ("0 0 4 * */3", [2, 3, 4, 6, 9, 10]),
+        ("0 0 */2 * *", [1, 3, 5, 7, 9]),
+        ("0 0 */1 * 1", [4]),
+        ("0 0 5,* * mon", [4]),
+        ("0 0 ? * 1/2", [1, 4, 6, 8]),
+    ],
+)
+def test_days_mean_what_they_do_on_a_cron_job(cron, days):
+    assert started(Ticks(cron, "UTC"), "2026-12-31T12:00Z", 240, 360) == [f"{day:02} 00:00" for day in days]
