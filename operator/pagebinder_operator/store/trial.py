@@ -69,6 +69,10 @@ def _try_signed_urls(s3: S3, http: httpx.Client, key: str) -> None:
             pass
         with exchange(http, "GET", s3.signer.link("GET", key, _VALID).url) as response:
             _require(response.read() == _CONTENT, "an object came back changed")
+    with _ability(s3, "send part of an object"):
+        url = s3.signer.link("GET", key, _VALID).url
+        with exchange(http, "GET", url, headers={"Range": "bytes=-5"}) as response:
+            _require(response.read() == _CONTENT[-5:], "it ignores the Range header")
 
 
 def _try_erasing(s3: S3, keys: list[str]) -> str | None:

@@ -43,6 +43,8 @@ class MockS3(Server):
         if request.method == "DELETE":
             del self.objects[key]
             return Reply()
+        if tail := request.headers.get("Range", "").removeprefix("bytes=-"):
+            return Reply(self.objects[key].body[-int(tail) :], 206)
         return self.objects[key]
 
     def _put(self, request, key):

@@ -64,6 +64,7 @@ DENIED = fault(403, "AccessDenied")
     ("options", "inability"),
     [
         ({"keeps_metadata": False}, "keep the metadata"),
+        ({"habit": refusing(lambda one: "Range" in one.headers, "the whole object")}, "send part"),
         (
             {"habit": refusing(lambda one: "X-Amz-Signature" in one.query, DENIED)},
             "be used through signed URLs",
