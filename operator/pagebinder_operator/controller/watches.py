@@ -1,19 +1,17 @@
 """kopf keeps the watches open. Its handlers only pass on what they see."""
 
-import asyncio
+import ssl
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
 from http import HTTPStatus
 from typing import Any
 
+import aiohttp
 import kopf
 
 from pagebinder_operator.controller.loop import Loop, until_it_works
 from pagebinder_operator.kube.client import PAGE_SIZE, ApiError, Kube, cluster_configuration
 from pagebinder_operator.kube.kinds import CONVERSIONS, JOBS, PODS, SCHEDULES, Kind
 from pagebinder_operator.resources import names
-
-LOGIN_PAUSE_SECONDS = 1
 
 
 async def watch(loop: Loop) -> None:
@@ -26,7 +24,7 @@ async def watch(loop: Loop) -> None:
         kopf.on.event(kind.api_version, kind.plural, id=kind.plural, registry=registry)(_handler(loop, kind))
         if kind in (JOBS, PODS):
             settings.watching.label_selectors[kind.api_version, kind.plural] = names.STAGE_LABEL
-    kopf.on.login(registry=registry)(_login_handler())
+    kopf.on.login(registry=registry)(_login)
 
     settings.posting.enabled = False
     settings.scanning.disabled = True
@@ -68,24 +66,26 @@ async def _require_kinds(kube: Kube) -> None:
             raise ApiError(HTTPStatus.NOT_FOUND, message)
 
 
-def _login_handler() -> Callable[..., Any]:
-    pause = 0
+async def _login(**_: Any) -> kopf.AiohttpSession:
+    """Gives kopf a session that logs itself in.
 
-    async def login(**_: Any) -> kopf.ConnectionInfo:
-        """Gives kopf the pod's credentials. It is called again after each 401."""
-        nonlocal pause
-        await asyncio.sleep(pause)
-        pause = LOGIN_PAUSE_SECONDS
-        configuration = cluster_configuration()
-        scheme, _space, token = configuration.api_key["BearerToken"].partition(" ")
-        return kopf.ConnectionInfo(
-            server=configuration.host,
-            ca_path=configuration.ssl_ca_cert,
-            scheme=scheme.title(),
-            token=token,
-            # An API server that is starting may refuse a good token, and kopf stops when it is given
-            # credentials that were refused before. This makes each login's differ.
-            expiration=datetime.now(UTC) + timedelta(days=3650),
-        )
+    On a 401 kopf would close its session, which can crash the other watches, and refuse the same token next.
+    """
+    configuration = cluster_configuration()
+    tls = ssl.create_default_context(cafile=configuration.ssl_ca_cert)
+    connector = aiohttp.TCPConnector(limit=0, ssl=tls)
+    session = aiohttp.ClientSession(connector=connector, middlewares=[_with_token])
+    return kopf.AiohttpSession(aiohttp_session=session, server=configuration.host)
 
-    return login
+
+async def _with_token(
+    request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
+) -> aiohttp.ClientResponse:
+    """Sends a request with the pod's present token. An API server that is starting may refuse a good one."""
+    request.headers["Authorization"] = cluster_configuration().api_key["BearerToken"]
+    response = await send(request)
+    if response.status == HTTPStatus.UNAUTHORIZED:
+        response.close()
+        # As an error of the connection, kopf tries it again after a pause.
+        raise aiohttp.ClientConnectionError("the API server answered 401 to the pod's token")
+    return response

@@ -1,18 +1,40 @@
 """The real kopf, against a stand-in for the API server."""
 
-import asyncio
 import json
+import subprocess
+import sys
 import threading
-from types import SimpleNamespace
 
 import pytest
 
-from pagebinder_operator.controller import watches
 from pagebinder_operator.kube.kinds import CONVERSIONS, JOBS, PODS, SCHEDULES, Kind
 from pagebinder_operator.resources import names
 from tests.operator.api_server import ApiServer, as_reply
-from tests.operator.builders import body, config
+from tests.operator.builders import body
 from tests.support.server import Reply, in_turn
+
+# In a process of its own, as kopf expects. It prints the first name that it sees.
+PROGRAM = """
+import asyncio, os, sys
+from types import SimpleNamespace
+from pagebinder_operator.controller.watches import watch
+from pagebinder_operator.kube import client
+
+def load(configuration):
+    configuration.host, configuration.api_key["BearerToken"] = sys.argv[1], "bearer token"
+
+def observe(kind, body, deleted):
+    print(body["metadata"]["name"], flush=True)
+    os._exit(0)
+
+async def main():
+    client.load_incluster_config = load
+    kube = client.Kube(client.ApiClient(client.cluster_configuration()))
+    context = SimpleNamespace(kube=kube, config=SimpleNamespace(watch_namespaces=[]))
+    await watch(SimpleNamespace(context=context, observe=observe))
+
+asyncio.run(main())
+"""
 
 
 def groups(*versions):
@@ -29,7 +51,7 @@ def resources(*kinds):
 
 
 @pytest.fixture
-def server(monkeypatch):
+def server():
     """It has one conversion, which only a watch tells of."""
     over = threading.Event()
 
@@ -52,44 +74,32 @@ def server(monkeypatch):
             **{kind.path(None): listing() for kind in (SCHEDULES, JOBS, PODS)},
             CONVERSIONS.path(None): listing(body() | {"apiVersion": names.API_VERSION, "kind": names.KIND}),
         }
-        monkeypatch.setattr(watches, "cluster_configuration", server.configuration)
-        monkeypatch.setattr(watches, "LOGIN_PAUSE_SECONDS", 0)
         yield server
         over.set()
 
 
-async def first_seen(server):
-    seen = asyncio.get_running_loop().create_future()
-
-    def observe(_kind, body, **_):
-        if not seen.done():
-            seen.set_result(body["metadata"]["name"])
-
-    async with server.kube() as kube:
-        loop = SimpleNamespace(context=SimpleNamespace(kube=kube, config=config()), observe=observe)
-        watching = asyncio.create_task(watches.watch(loop))
-        await asyncio.wait([watching, seen], timeout=60, return_when=asyncio.FIRST_COMPLETED)
-        assert not watching.done(), watching.exception()
-        watching.cancel()
-        await asyncio.wait([watching])
-    return seen.result()
+def watch(server):
+    command = [sys.executable, "-c", PROGRAM, server.origin]
+    return subprocess.run(command, capture_output=True, text=True, timeout=100)
 
 
-def test_an_operator_that_starts_before_its_crds_watches_once_they_come(server, caplog):
+def test_an_operator_that_starts_before_its_crds_watches_once_they_come(server):
     server.routes["/apis"] = in_turn(groups("batch/v1"), server.routes["/apis"])
-    assert asyncio.run(first_seen(server)) == "report"
-    assert "the CRD pdfconversions.pagebinder.dev is not installed" in caplog.text
+    done = watch(server)
+    assert done.stdout == "report\n", done.stderr
+    assert "the CRD pdfconversions.pagebinder.dev is not installed" in done.stderr
 
 
 def test_a_good_token_that_is_refused_is_tried_again(server):
     answer, refusals = (
         server.routes[CONVERSIONS.path(None)],
-        [as_reply({"kind": "Status", "code": 401}, 401)] * 2,
+        [as_reply({"kind": "Status", "code": 401}, 401)],
     )
 
     def refuse_at_first(request):
         return refusals.pop() if refusals and "watch=true" in request.query else answer(request)
 
     server.routes[CONVERSIONS.path(None)] = refuse_at_first
-    assert asyncio.run(first_seen(server)) == "report"
-    assert refusals == []
+    done = watch(server)
+    assert (done.stdout, refusals) == ("report\n", []), done.stderr
+    assert {request.headers["Authorization"] for request in server.requests} == {"bearer token"}
