@@ -57,6 +57,7 @@ CASES = [
     ".up { .it { display: none } }",
     ".up { > div & { display: none } > div > p { @media print { display: none } } }",
     f"@namespace epub url(urn:epub); [epub|type], {HIDE}",
+    ".up :-webkit-any(b, p) { display: none }",
     "& .it { display: none }",
     *(
         f"{other}, {HIDE}"
@@ -95,12 +96,12 @@ CASES = [
     (".it { display: revert }", "hidden"),
 ]
 VALUES = {
-    "display": "contents;ruby;math;-webkit-box;inline flex;flow;block flow list-item;box",
+    "display": "contents;ruby;math;-webkit-box;inline flex;flow;block flow list-item;hidden",
     "position": "sticky;-webkit-sticky;fixed;running(a);center",
     "float": "inline-end;center;top;footnote;LEFT",
     "break-before": "always;page;recto;avoid-column;column;unset;inherit",
     "page-break-after": "always;page;left;avoid",
-    "white-space": "break-spaces;pre-line;-moz-pre-wrap",
+    "white-space": "break-spaces;pre-line;-moz-pre-wrap;-pre-wrap",
     "counter-reset": "a;a 1 b;a 1.5;1;a 1 1;none;a none;a, b;a calc(1 + 1);a 1px;a default;revert",
     "page": "a;auto;a b;1",
     "height": "fit-content;auto;5px;-moz-fit-content;unset",

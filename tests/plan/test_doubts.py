@@ -10,7 +10,7 @@ from pagebinder.contract.steps import Request
 from pagebinder.plan.planner import make_plan
 from pagebinder.source.gather import gather
 from pagebinder.workers.pool import Workers
-from tests.support.pdf import ENGINES, convert
+from tests.support.pdf import ENGINES, convert, differences
 
 BOOK = """<!doctype html><style>@page { size: A7; margin: 8mm } body { counter-reset: c }
 h1 { break-before: page; font-size: 12pt } h1::before { content: "No. " counter(c) }</style>"""
@@ -97,6 +97,28 @@ def test_chapter_numbers_under_conditions_are_the_engines_own(engine, step, tmp_
     pdf = convert(f"{BOOK}<style>{style}</style>{CHAPTERS}", tmp_path, "--engine", engine, chunking__pages=2)
     assert numbers(pdf) == [step * number for number in range(1, 7)]
     assert pdf.status["cuts"] >= 2
+
+
+@pytest.mark.parametrize(("engine", "step"), [("weasyprint", 1), ("chromium", 2)])
+def test_chapter_numbers_follow_the_conditions_of_imports(engine, step, tmp_path):
+    for number in range(1, 5):
+        (tmp_path / f"{number}.css").write_text(f"h1 {{ counter-increment: c {number} }}")
+    style = """@import "4.css" layer(b) screen; @import "1.css" layer(a);
+        @import "2.css" layer(b) supports(aspect-ratio: 1) print and (hover);
+        @import "3.css" supports(bogus: 1);"""
+    html = f"{BOOK}<style>{style}</style>{CHAPTERS}"
+    pdf = convert(html, tmp_path, "--engine", engine, chunking__pages=2)
+    assert numbers(pdf) == [step * number for number in range(1, 7)]
+    assert pdf.status["cuts"] >= 2
+
+
+def test_cards_that_a_container_query_lays_out_come_out_as_in_one_render(tmp_path):
+    style = f"{QUERY} {{ .card {{ display: flex }} i {{ display: none }} }} h1 {{ counter-increment: c }}"
+    html = f"{BOOK}<style>{style}</style>{f'<h1></h1>{CARD * 12}' * 3}"
+    whole = convert(html, tmp_path, "--engine", "chromium", chunking__enabled=False)
+    cut = convert(html, tmp_path, "--engine", "chromium", chunking__pages=2)
+    assert differences(whole, cut) == {}
+    assert cut.status["cuts"] >= 2
 
 
 def test_a_bare_scope_keeps_its_root_and_its_numbers(tmp_path):

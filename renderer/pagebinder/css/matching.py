@@ -135,7 +135,7 @@ class Matcher:
     def _call(self, call: Token, tag: str, is_wide: bool) -> str:
         """Writes a pseudo-class that has arguments. Nothing if it is uncertain."""
         name, key = call.lower_name, f"{call.serialize()} {is_wide}"
-        if name in ("is", "where"):
+        if name in ("is", "where", "-webkit-any"):
             inner = self._list(call.arguments, is_wide=is_wide, forgives=True)
             return inner if inner == _NOTHING else f":is({inner})"
         if name == "not":

@@ -55,7 +55,7 @@ TOLD_BY_ENGINE = {
     "read-write": "input,textarea,[contenteditable],[contenteditable] *",
     "read-only": "*",
 }
-_FUNCTIONS = {"is", "where", "not", "has", "lang", "dir", "host-context", "state", *NTH}
+_FUNCTIONS = {"is", "where", "-webkit-any", "not", "has", "lang", "dir", "host-context", "state", *NTH}
 # Those of which it is certain what they match.
 UNDERSTOOD = {*PLAIN, *NEVER, *TOLD_BY_MARKUP, *_FUNCTIONS, "empty", "defined"}
 _PSEUDO_ELEMENTS = {

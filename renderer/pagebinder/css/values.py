@@ -40,9 +40,11 @@ _OBSOLETE = {
     "run-in",
     "compact",
     "center",
+    "hidden",
+    "-pre-wrap",
 }
 _CONTENT_WORDS = {"open-quote", "close-quote", "no-open-quote", "no-close-quote"}
-# pagebinder gives the last five to an engine that lacks them.
+# pagebinder gives all but the first three to an engine that lacks them.
 _CONTENT_CALLS = (
     *("attr", "counter", "counters"),
     *("target-counter", "target-counters", "target-text", "leader", "content"),
