@@ -1,4 +1,5 @@
 import secrets
+from contextlib import ExitStack
 
 import pytest
 from minio.versioningconfig import ENABLED, VersioningConfig
@@ -8,24 +9,20 @@ from tests.stores.servers import COMMANDS, RealStore
 
 
 @pytest.fixture(scope="session")
-def started(tmp_path_factory):
-    """Gives a running store by its name. Each is started once, when it is first asked for."""
-    stores = {}
-
-    def start(kind):
-        if kind not in stores:
+def starting(tmp_path_factory):
+    """All stores, started together: SeaweedFS idles for 15 s before it takes an object."""
+    with ExitStack() as stack:
+        stores = {}
+        for kind in COMMANDS:
             stores[kind] = RealStore(kind, tmp_path_factory.mktemp(kind))
-            stores[kind].wait()
-        return stores[kind]
-
-    yield start
-    for store in stores.values():
-        store.stop()
+            stack.callback(stores[kind].stop)
+        yield stores
 
 
-@pytest.fixture(params=COMMANDS)
-def server(request, started):
-    return started(request.param)
+@pytest.fixture(scope="session", params=COMMANDS)
+def server(request, starting):
+    starting[request.param].wait()
+    return starting[request.param]
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ import subprocess
 import time
 from contextlib import suppress
 from io import BytesIO
+from pathlib import Path
 
 import urllib3
 from minio import Minio
@@ -72,7 +73,6 @@ COMMANDS = {"minio": _minio, "seaweedfs": _seaweedfs}
 class RealStore:
     def __init__(self, kind, folder):
         port = _free_port()
-        self.kind = kind
         self.endpoint = f"http://127.0.0.1:{port}"
         # The tests look at the store with another client than the operator's.
         self.client = Minio(
@@ -106,6 +106,10 @@ class RealStore:
     def stop(self):
         self._process.kill()
         self._process.wait()
+        # SeaweedFS leaves a socket for each of its ports.
+        for port in _taken:
+            for leftover in Path("/tmp").glob(f"seaweedfs-*-{port}.sock"):
+                leftover.unlink(missing_ok=True)
 
     def contents(self, bucket):
         """The key of every version and delete marker in the bucket."""

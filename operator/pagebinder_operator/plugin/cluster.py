@@ -14,6 +14,7 @@ from typing import Any
 from pagebinder.cli.output import replacing
 from pagebinder.cli.progress import progress
 from pagebinder.contract.errors import Reason
+from pagebinder.contract.status import Status
 from pagebinder_operator.kube.client import ApiError, Kube
 from pagebinder_operator.kube.kinds import CONVERSIONS, SERVICES, Kind
 from pagebinder_operator.relay.access import PASS_HEADER, PASS_PREFIX, pass_annotation, pass_holds
@@ -26,6 +27,8 @@ SHORTEST_PAUSE, LONGEST_PAUSE = 0.1, 2
 # How long the API server may be away, and how long the operator may take to notice a new conversion.
 OUTAGE_SECONDS, UNNOTICED_SECONDS = 60, 15
 PASS_MARGIN = timedelta(minutes=2)
+# These change during a run too, but would only repeat the line that is shown.
+_NOT_PROGRESS = {"engine", "engine_reason", "cuts", "notes", "start_time", "warnings", "warning_count"}
 
 
 class Cluster:
@@ -89,11 +92,9 @@ class Cluster:
             def look(conversion: Conversion) -> bool:
                 nonlocal shown
                 status = conversion.status
-                if status.observed_generation == conversion.generation and shown != (
-                    status.phase,
-                    status.chunks,
-                ):
-                    shown = status.phase, status.chunks
+                standing = status.model_dump(include=set(Status.model_fields) - _NOT_PROGRESS)
+                if status.observed_generation == conversion.generation and standing != shown:
+                    shown = standing
                     show(status)
                 return conversion.has_verdict
 
