@@ -10,6 +10,7 @@ from PIL import Image
 
 from examples import handbook
 from tests.support.pdf import COMMAND, Pdf, convert, differences, run_command
+from tests.support.server import Server
 
 BOOK = handbook.document("".join(handbook.chapter(number) for number in (1, 2, 3)))
 
@@ -115,3 +116,15 @@ def test_few_pages_of_heavy_images_are_cut_too(tmp_path):
     pdf = convert(html, tmp_path)
     assert len({image.tobytes() for image in pdf.images()}) == 12
     assert pdf.status["cuts"] > 0
+
+
+def test_a_script_can_send_a_file_away_only_under_a_named_root(tmp_path):
+    (tmp_path / "data.json").write_text("4711")
+    with Server({"/": "ok"}) as server:
+        html = f"""<body><script>fetch("data.json").then((answer) => answer.text()).then((text) => {{
+            document.body.append(text);
+            return fetch("{server.origin}/?" + text, {{mode: "no-cors"}}) }})</script>"""
+        allowed = ("--allow-network", "127.0.0.1")
+        assert (convert(html, tmp_path, *allowed).text, server.requests) == ("4711", [])
+        assert convert(html, tmp_path, *allowed, "--root", tmp_path).text == "4711"
+        assert [request.query for request in server.requests] == ["4711"]

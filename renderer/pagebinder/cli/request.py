@@ -31,7 +31,9 @@ def build_request(options: Options, scratch: Path) -> Request:
     secrets = dict(map(_secret, options.secrets))
     if spec.pdf.encryption and (name := spec.pdf.encryption.secret_ref.name) not in secrets:
         secrets[name] = _passwords_from_environment(name)
-    return Request(spec, date.today(), file, options.root or root, secrets=secrets)
+    return Request(
+        spec, date.today(), file, options.root or root, secrets=secrets, has_private_files=not options.root
+    )
 
 
 def _passwords_from_environment(name: str) -> Secret:
