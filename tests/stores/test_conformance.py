@@ -112,9 +112,13 @@ def test_scratch_objects_leave_no_version_behind(context, server, bucket):
     assert server.contents(bucket) == [keys[2]]
     store.remove_all(["team/absent"])
     assert server.contents(bucket) == [keys[2]]
-    for use in (lambda: store.read("never there", 100), lambda: store.copy("never there", keys[1])):
-        with pytest.raises(MissingObjectError):
-            use()
+    with pytest.raises(MissingObjectError):
+        store.read(keys[0], 100)
+
+
+def test_copying_what_is_gone_says_so(server):
+    with pytest.raises(MissingObjectError):
+        wired(storage_endpoint=server.endpoint, storage_bucket="ready").store.copy("absent", "copy")
 
 
 def test_versioning_that_is_switched_on_later_is_noticed(server, bucket):

@@ -49,12 +49,15 @@ async def run(cluster: Cluster, name: str, at: datetime | None, output: Path | N
 
 
 async def convert(
-    cluster: Cluster, spec: ConversionSpec, archive: Path | None, output: Path, *, keep: bool
+    cluster: Cluster, spec: ConversionSpec, archive: Path | None, output: Path, *, keep: bool, private: bool
 ) -> Conversion:
+    """Converts and downloads. `private` says that what a script reads from the archive must not leave."""
     name = f"{_label(output.stem)}-{secrets.token_hex(4)}"
     if archive:
         with archive.open("rb") as document:
             spec = with_upload(spec, f"{_label(archive.stem)}.zip", document)
+        if private and spec.source.upload:
+            spec.source.upload.private = True
     fields = as_json(spec) if keep else for_round_trip(spec, ABANDONED_SECONDS)
     stays = keep
     try:

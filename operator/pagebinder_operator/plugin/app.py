@@ -158,8 +158,10 @@ def convert(
             archive = (
                 file and folder and actions.pack(spec, file, root or folder, include or [], Path(scratch))
             )
+        # Without --root, nobody has said that the files beside the document are the document's own.
+        private = root is None and archive != file
         call = Call(kubeconfig, context, namespace, output, as_json)
-        call.make(lambda cluster: actions.convert(cluster, spec, archive, output, keep=keep))
+        call.make(lambda cluster: actions.convert(cluster, spec, archive, output, keep=keep, private=private))
 
 
 @app.command()

@@ -1,15 +1,20 @@
 """What `kubectl pdf convert` sends of a folder, and what lets a dated report reuse its chunks."""
 
 import zipfile
+from contextlib import asynccontextmanager
 from datetime import date
 
 import pytest
 from typer import BadParameter
+from typer.testing import CliRunner
 
 from pagebinder.contract.spec import ConversionSpec
 from pagebinder.contract.steps import Request
 from pagebinder.source.gather import gather
+from pagebinder_operator.plugin import app
 from pagebinder_operator.plugin.actions import pack
+from pagebinder_operator.plugin.cluster import Cluster
+from tests.operator.api_server import ApiServer
 from tests.source.helpers import reaching
 from tests.support.server import Server
 
@@ -70,3 +75,25 @@ def test_base_address_loses_its_date_unless_a_link_needs_it(link, base, tmp_path
         assert gather(Request(spec, date(2027, 1, 4)), reaching(server), tmp_path).base_url == server.url(
             base
         )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "is_private"), [(["a.html"], True), (["a.html", "--root", "."], False), (["a.zip"], False)]
+)
+def test_files_from_an_assumed_folder_are_sent_as_private(arguments, is_private, tmp_path, monkeypatch):
+    @asynccontextmanager
+    async def connect(*_):
+        async with server.kube() as kube:
+            yield Cluster(kube, "team")
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(app, "connect", connect)
+    (tmp_path / "a.html").write_text("<p>x")
+    with zipfile.ZipFile("a.zip", "w") as archive:
+        archive.write("a.html")
+    with ApiServer() as server:
+        error = {"reason": "RenderFailed", "message": "as arranged"}
+        server.status = {"phase": "Failed", "observedGeneration": 1, "relay": "system/op", "error": error}
+        CliRunner().invoke(app.app, ["convert", *arguments, "-o", "out.pdf", "--keep"])
+    (resource,) = server.conversions.values()
+    assert resource["spec"]["source"]["upload"].get("private", False) is is_private
