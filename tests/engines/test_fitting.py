@@ -52,6 +52,8 @@ WIDE = f"""{START}<h1><b>Heading</b></h1>
     <table><tr>{cells(13, "Table")}</table>
     <div style="overflow-x: auto"><table style="width: 100%"><tr>{cells(13, "Scrolled")}</table></div>
     <table><tr><td>{ADDRESS}<td><b>Beside</b></table>
+    <table style="table-layout: fixed; width: 300px">
+      <tr><td style="overflow: hidden; white-space: nowrap">{CODE} <b>Cell</b><td>Next</table>
     <pre>{CODE} <b>Code</b></pre>
     <div style="overflow: hidden">
       <pre><code style="white-space: pre">{CODE} <b>Notebook</b></code></pre></div>

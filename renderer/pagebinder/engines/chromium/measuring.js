@@ -30,8 +30,18 @@ async ({ areas, firstArea, longWord, leastOpacity, menuLinks, hasShadows, mayHav
     return slotted.length ? slotted : (element.shadowRoot ?? element).childNodes;
   };
   const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host;
+  // Cells are most of a long table's elements, and are as wide as their content unless something limits them.
+  const limitsCells = (table) => {
+    const cells = [0, 1, table.rows.length - 1].flatMap((index) => [...(table.rows[index]?.cells ?? [])]);
+    const isLimited = (cell) => styleOf(cell).maxWidth !== "none" || styleOf(cell).display !== "table-cell";
+    return styleOf(table).tableLayout === "fixed" || cells.some(isLimited);
+  };
   const everything = (scope) => {
-    const found = [...scope.querySelectorAll("*")];
+    const limited = [...scope.querySelectorAll("table")].filter(limitsCells);
+    const found = [
+      ...scope.querySelectorAll(':not(tr, td, th), td[style*="max-width" i]'),
+      ...limited.flatMap((table) => [...table.querySelectorAll("td, th")]),
+    ];
     return hasShadows ? found.flatMap((e) => (e.shadowRoot ? [e, ...everything(e.shadowRoot)] : [e])) : found;
   };
   const isWhole = (element) => PICTURES.has(element.localName) || element.localName in KINDS;
@@ -261,7 +271,7 @@ async ({ areas, firstArea, longWord, leastOpacity, menuLinks, hasShadows, mayHav
     let layer = -0.5;
     for (let at = element; at; at = parentOf(at)) {
       const { position, zIndex } = styleOf(at);
-      if (position !== "static") layer = (parseInt(zIndex) || (zIndex === "auto" && layer > 1 ? Math.floor(layer) : 0)) + order.get(at) / 4;
+      if (position !== "static") layer = (parseInt(zIndex) || (zIndex === "auto" && layer > 1 ? Math.floor(layer) : 0)) + (order.get(at) ?? 0) / 4;
     }
     return layer;
   };
