@@ -30,15 +30,20 @@ def test_a_cut_document_equals_the_uncut_one(engine, seed, tmp_path):
 
 @pytest.mark.parametrize("seed", SEEDS[:4])
 def test_a_cut_document_equals_what_weasyprint_makes_alone(seed, tmp_path):
-    # WeasyPrint's own page references can be wrong, and it drops what overflows a wrapper.
+    # WeasyPrint's own page references and fixed numbers can be wrong, and it drops what overflows a wrapper.
+    features = set(features_for(seed)) - {"references", "targets", "numbered", "wrapper"}
+    if "running" in features:
+        # Under a running page count, it puts the rest of a broken float on the wrong page.
+        features.discard("floats")
     source = tmp_path / "document.html"
-    source.write_text(
-        Author(seed, set(features_for(seed)) - {"references", "wrapper"}).document(), encoding="utf-8"
-    )
+    source.write_text(Author(seed, features).document(), encoding="utf-8")
     subprocess.run(
         [sys.executable, "-m", "weasyprint", "-q", "-p", source, tmp_path / "peer.pdf"], check=True
     )
-    peer, cut = Pdf(tmp_path / "peer.pdf"), convert(source, tmp_path, chunking__pages=3)
+    peer, cut = (
+        Pdf(tmp_path / "peer.pdf"),
+        convert(source, tmp_path, "--engine", "weasyprint", chunking__pages=3),
+    )
     assert differences(peer, cut, navigation=False) == {}
     assert [entry[:3] for entry in cut.outline] == [entry[:3] for entry in peer.outline]
     assert cut.status["cuts"] > 0

@@ -82,6 +82,29 @@ STYLES = {
     "quirks": "",
     "tall": "html, body { min-height: 100% } main { position: relative; min-height: 100vh }",
 }
+# Drawn by lot apart from the others, which a seed therefore keeps.
+PAGED_STYLES = {
+    "leaders": "dt::after { content: leader(dotted) ' x' }",
+    "hyphens": "p, li { hyphens: auto }",
+    "numbered": """
+        .folio { position: fixed; left: 0; bottom: 0; font-size: 6pt }
+        .folio::after { content: counter(page, upper-roman) "/" counter(pages) }
+    """,
+    "restarts": """
+        article { page: chapter; break-after: left }
+        @page :nth(1 of chapter) { counter-reset: page 1; @left-top { content: "new" } }
+        @page :nth(3n) { @right-top { content: counter(page) } }
+        @page :blank { @left-bottom { content: "-" } }
+    """,
+    "targets": """
+        @page { @bottom-right-corner { content: target-counter(url(#h5), page) }
+                @top-left-corner { content: target-text(url(#h2)); font-size: 4pt } }
+    """,
+    "tabs": """
+        section > .tab { position: running(tab); font-size: 6pt; color: #06c }
+        @page { @left-middle { content: element(tab, last) } @right-middle { content: element(tab, start) } }
+    """,
+}
 BASE = """
     @page { size: 105mm 148mm; margin: 12mm } body { font: 9pt/1.3 serif } h1 { font-size: 14pt }
     h2 { font-size: 11pt }
@@ -108,9 +131,10 @@ class Author:
         )
         stamp = self.only("fixed", "<div class=wrap><b class=stamp>DRAFT</b></div>")
         body = stamp + body if self.random.random() < 0.5 else body + stamp
-        css = BASE + "".join(STYLES[name] for name in STYLES if name in self.features)
+        body = self.only("numbered", "<div class=folio></div>") + body
+        css = BASE + "".join(css for name, css in (STYLES | PAGED_STYLES).items() if name in self.features)
         doctype = "" if "quirks" in self.features else "<!doctype html>"
-        return f"{doctype}<meta charset=utf-8><style>{css}</style>{body}"
+        return f"{doctype}<html lang=en><meta charset=utf-8><style>{css}</style>{body}"
 
     def only(self, feature, html):
         return html if feature in self.features else ""
@@ -133,7 +157,8 @@ class Author:
 
     def section(self, depth):
         html = (
-            self.heading(2)
+            self.only("tabs", f"<div class=tab>t{self.headings}</div>")
+            + self.heading(2)
             + self.prose(2)
             + getattr(self, self.random.choice(self.shapes))(self.random.randint(6, 12))
         )
@@ -205,4 +230,9 @@ SVG_DEFINITIONS = """<svg width=0 height=0 style="position: absolute"><defs>
 def features_for(seed):
     """Every fourth feature in turn, so that a few seeds cover them all, and some more by chance."""
     random = Random(seed)
-    return [name for index, name in enumerate(STYLES) if index % 4 == seed % 4 or random.random() < 0.25]
+    return [
+        name
+        for names in (STYLES, PAGED_STYLES)
+        for index, name in enumerate(names)
+        if index % 4 == seed % 4 or random.random() < 0.25
+    ]

@@ -1,17 +1,18 @@
 """Which `@page` rules apply to a page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from tinycss2.nth import parse_nth
 
 from pagebinder import css
-from pagebinder.css import Declaration, Group, PageRule, Rule, Sheet
+from pagebinder.css import Declaration, Group, PageRule, Rule, Sheet, Token
 from pagebinder.css.conditions import Medium
 from pagebinder.css.matching import is_nth
 
 _AREAS = ("footnote", "note-area")
-_COUNTING = ("counter-reset", "counter-increment", "counter-set")
+# The properties of a page that reach only its margin boxes.
+_FOR_MARGINS = ("counter-", "font", "color")
 
 
 @dataclass(frozen=True)
@@ -86,10 +87,58 @@ def _normalised(rule: Rule, medium: Medium) -> Iterator[Rule]:
         ]
         for text in map(css.text_of, css.split_commas(css.tokens_of(rule.selector))):
             selector = parse_selector(text)
-            if selector and (not selector.nth or medium.engine.has_nth_page):
-                yield PageRule(text, declarations, rule.boxes)
+            if selector:
+                yield _simplified(selector, PageRule(text, declarations, rule.boxes), medium)
     else:
         yield rule
+
+
+def _simplified(selector: PageSelector, rule: PageRule, medium: Medium) -> PageRule:
+    """Turns `:nth(1)` into `:first`. Of an `:nth()` that the engine lacks, the margin layer's part stays."""
+    if selector.nth == (0, 1, ""):
+        classes = "".join(f":{name}" for name in (*selector.classes, "first"))
+        return PageRule(rule.selector.partition(":")[0] + classes, rule.declarations, rule.boxes)
+    if not selector.nth or medium.engine.has_nth_page:
+        return rule
+    kept = [d for d in rule.declarations if d.name.startswith(_FOR_MARGINS)]
+    return PageRule(rule.selector, kept, margin_boxes(rule))
+
+
+def gather(sheets: list[Sheet]) -> list[Sheet]:
+    """Moves all `@page` rules into one last sheet, for an engine that ranks them only within a sheet."""
+    moved = [rule for sheet in sheets for rule in _page_rules(sheet)]
+    return [*(css.filtered(sheet, lambda rule: not isinstance(rule, PageRule)) for sheet in sheets), moved]
+
+
+def _page_rules(rules: Sheet) -> Iterator[Rule]:
+    for rule in rules:
+        if isinstance(rule, PageRule):
+            yield rule
+        elif isinstance(rule, Group) and (inner := list(_page_rules(rule.rules))):
+            yield Group(rule.keyword, rule.condition, inner)
+
+
+def ranked(rules: Iterable[Rule]) -> list[tuple[PageSelector, PageRule]]:
+    """Lists the `@page` rules with their selectors, the weakest first."""
+    pages = (rule for rule in rules if isinstance(rule, PageRule))
+    found = [(selector, rule) for rule in pages if (selector := parse_selector(rule.selector))]
+    return sorted(found, key=lambda pair: pair[0].specificity)
+
+
+def combine(rules: Iterable[PageRule]) -> PageRule:
+    """Joins ranked rules into one."""
+    declarations: list[Declaration] = []
+    boxes: dict[str, list[Declaration]] = {}
+    for rule in rules:
+        declarations += rule.declarations
+        for name, own in margin_boxes(rule):
+            boxes.setdefault(name, []).extend(own)
+    return PageRule("", declarations, list(boxes.items()))
+
+
+def winner(declarations: list[Declaration], name: str) -> list[Token]:
+    found = sorted((d for d in declarations if d.name == name), key=lambda d: d.important)
+    return found[-1].value if found else []
 
 
 def applying(sheets: list[Sheet], medium: Medium) -> list[PageRule]:
@@ -110,7 +159,7 @@ def margin_boxes(rule: PageRule) -> list[tuple[str, list[Declaration]]]:
 def shapes_body(rule: PageRule) -> bool:
     """Whether it changes anything but the margins' text."""
     has_area = len(margin_boxes(rule)) < len(rule.boxes)
-    return has_area or any(not d.name.startswith((*_COUNTING, "font", "color")) for d in rule.declarations)
+    return has_area or any(not d.name.startswith(_FOR_MARGINS) for d in rule.declarations)
 
 
 def remove_margin_boxes(sheets: list[Sheet]) -> None:

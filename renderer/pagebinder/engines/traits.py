@@ -50,12 +50,16 @@ class Traits:
     has_media_features: bool
     has_supports_rules: bool
     has_footnotes: bool
+    # Whether it has running elements at all, and whether it puts them into the margins by itself.
     has_running_elements: bool
+    places_running_elements: bool
     has_string_set: bool
     has_leaders: bool
     has_nth_page: bool
     has_bookmark_level: bool
     has_break_always: bool
+    # Whether a later stylesheet's `@page` beats an earlier one's `@page :first`.
+    ranks_page_rules_by_sheet: bool
 
     # How it counts.
     # Whether lists count by default declarations, which an author's `counter-*` replaces.
@@ -69,6 +73,7 @@ class Traits:
     keeps_page_counter_reset: bool
 
     # How it breaks pages.
+    # If not, its adapter does, and `@page :blank` is compiled to named pages.
     adds_blank_page_for_side: bool
     breaks_before_unnamed_page: bool
     gives_empty_inline_a_line: bool

@@ -14,10 +14,27 @@ NAMES_PAGE = "data-pb-page"
 OVERHANG = "data-pb-overhang"
 # A running element's number. An adapter reports its page, and the merge draws it in the margins.
 RUNNING = "data-pb-running"
+# On an element with a break to a left or right page. Read by an adapter that adds the blank page itself.
+SIDED = "data-pb-sided"
+# The pseudo-elements that may hold a `leader()`. Read by an adapter that draws the dots itself.
+LEADER = "data-pb-leader"
+
+# Written by the plan, for the margin layer.
+# On a fixed element that prints a page number, and is therefore drawn page by page.
+NUMBERED = "data-pb-numbered"
+# On what stands for the body around a detached copy of an element.
+BODY_COPY = "data-pb-body"
+
+# Written into the margin layer, for an adapter that lays out margin boxes itself.
+# The edge or corner of the page that an element stands for, and the margin box that one inside it does.
+EDGE = "data-pb-edge"
+BOX = "data-pb-box"
+# The tag of the element that it should inherit from, in place of its parent.
+INHERITS = "data-pb-inherits"
 
 # Written by the plan, for the stylesheets that it rewrites. A number follows the two prefixes.
 # The value of a `target-counter()` or its kin, which the sheet reads with `attr()`.
-REFERENCE_PREFIX = "data-pb-r"
+REFERENCE_PREFIX = "data-pb-ref"
 # On the elements that a selector such as `:nth-child()` matches in the whole document.
 PINNED_PREFIX = "data-pb-s"
 # The id that the author gave, where ours may take its place. Chromium's scripts write it too.

@@ -70,6 +70,8 @@ class Page(Struct):
     strings: list[Assignment] = []
     # The `RUNNING` attribute of the running elements that it holds.
     running: list[str] = []
+    # Those of them that nothing on the page comes before, if the engine leaves `element()` to the merge.
+    opened_by: list[str] = []
     losses: list[Loss] = []
 
 

@@ -9,6 +9,8 @@ BRACKET = "\0"
 
 # Ends the last row of a table section, where more than the row follows in its block.
 ROW_END = f"{BRACKET}]{BRACKET}"
+# As a target: the page on which the margin layer draws the reference.
+THIS_PAGE = ""
 
 
 def placeholders(html: str) -> list[str]:

@@ -25,6 +25,9 @@ class MarginSource(Struct):
     sheets: list[str]
     # By `RUNNING` attribute: the element's name in `running()`, and its HTML.
     running: dict[str, tuple[str, str]]
+    # The HTML of the fixed elements that print a page number, and of the drawings that elements may use.
+    fixed: list[str]
+    definitions: str
 
 
 class Plan(Struct):

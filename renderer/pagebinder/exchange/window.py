@@ -3,8 +3,8 @@
 from collections.abc import Container as Membership
 from collections.abc import Iterator
 
-from pagebinder.exchange.attributes import COPY, FIRST_ROW, MARK, NAMES_PAGE, REOPENED, ROW, WIDEST_ROW
-from pagebinder.exchange.flow import BODY, RESTART, ROWS_AHEAD, Carried, Flow, made_at
+from pagebinder.exchange.attributes import COPY, FIRST_ROW, MARK, NAMES_PAGE, REOPENED, ROW, SIDED, WIDEST_ROW
+from pagebinder.exchange.flow import BODY, RESTART, ROWS_AHEAD, SIDES, Carried, Flow, made_at
 from pagebinder.exchange.markup import INERT_CSS, filler, forced, start_tag, with_attributes
 
 _NO_COUNTING = forced("counter-reset:none;counter-increment:none;counter-set:none")
@@ -89,7 +89,8 @@ def _lead_in(flow: Flow, first: int, start: int, content: str, extra_page: bool)
         yield flow.counting_row(first)
     elif not is_restart:
         # The engine makes an unforced break itself, and so trims margins exactly as in the whole.
-        push = "break-after:page" if block.forced else "margin-bottom:100000px"
+        kind = block.forced if block.forced in SIDES else "page"
+        push = f"break-after:{kind}" if block.forced else "margin-bottom:100000px"
         # Its letter takes the ancestors' `::first-letter` and `::first-line`.
         yield _page_filler(block.page_name, f"{flow.counting_style(first)};{push}", "x")
     if block.follows_space:
@@ -114,7 +115,7 @@ def _lead_out(flow: Flow, end: int, content: str) -> Iterator[str]:
 
 
 def _page_filler(page_name: str, style: str, letter: str = "") -> str:
-    return filler(f"height:1px;page:{page_name or 'auto'};{style}", letter, {NAMES_PAGE: ""})
+    return filler(f"height:1px;page:{page_name or 'auto'};{style}", letter, {NAMES_PAGE: "", SIDED: ""})
 
 
 def _needs(content: str, item: Carried) -> bool:

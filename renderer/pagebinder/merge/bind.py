@@ -59,7 +59,7 @@ def bind(
 
         for drawing in margins:
             first, found = drawing.drawn.result()
-            joiner.add_margins(drawing.path, first, drawing.pages)
+            joiner.add_margins(drawing, first)
             warnings += found
         if finishing.watermark:
             width, found = lettering.result()
@@ -107,9 +107,9 @@ class _Joiner:
             first = window.first_in_file
             self.binder.add_pages(path, range(first, first + len(window.pages)), hooks)
 
-    def add_margins(self, path: Path, first: int, pages: range) -> None:
+    def add_margins(self, drawing: Drawing, first: int) -> None:
         tagging = [self._structure.add_links] if self._structure else []
-        self.binder.add_margins(path, first, pages, [*self._checks, *tagging])
+        self.binder.add_margins(drawing.path, first, drawing.pages, drawing.prefix, [*self._checks, *tagging])
 
     def finish(self, warnings: list[Problem]) -> None:
         self.binder.close_pages()

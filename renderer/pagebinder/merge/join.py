@@ -71,13 +71,15 @@ class Binder:
                 output_pages[index].contents = [engine_pdf.copy(original.raw_get("/Contents"))]
                 output_pages[index].resources = engine_pdf.resources(original)
 
-    def add_margins(self, path: Path, first: int, pages: range, hooks: Iterable[PageHook]) -> None:
+    def add_margins(
+        self, path: Path, first: int, pages: range, prefix: str, hooks: Iterable[PageHook]
+    ) -> None:
         with self.open(path) as engine_pdf:
             originals = dict(enumerate(engine_pdf.pages[first : first + len(pages)]))
             output_pages = dict(enumerate(self.output_pages[pages.start : pages.stop]))
             # A running element may hold links.
             self._annotate(Arrival(engine_pdf, originals, output_pages, pages.start), hooks)
-            layers = [read_layer(engine_pdf, page, "M") for page in originals.values()]
+            layers = [read_layer(engine_pdf, page, prefix) for page in originals.values()]
         for position, index in enumerate(pages):
             neighbour = layers[abs(position - 1) % len(layers)]
             self.overlay(self.output_pages[index], layers[position], b"/Type/Pagination", neighbour.content)

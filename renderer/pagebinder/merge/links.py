@@ -1,9 +1,10 @@
 """Gives links their place in the whole. They are the most numerous objects, so only targets are parsed."""
 
-import posixpath
 import re
 from collections.abc import Container
 from io import BytesIO
+from itertools import takewhile
+from operator import eq
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
@@ -28,7 +29,7 @@ class Link(NamedTuple):
 
 class Links:
     def __init__(self, base_url: str, destinations: Container[str]) -> None:
-        self._folder = posixpath.dirname(urlsplit(base_url).path) or "/"
+        self._folders = urlsplit(base_url).path.split("/")[1:-1]
         self._destinations = destinations
         self._targets: dict[bytes, Link | None] = {}
 
@@ -55,5 +56,16 @@ class Links:
 
     def _external(self, address: str) -> Link | None:
         if address.startswith(LOCAL_ORIGIN):
-            address = posixpath.relpath(address.removeprefix(LOCAL_ORIGIN) or "/", self._folder)
+            address = _relative(address.removeprefix(LOCAL_ORIGIN), self._folders)
         return None if address == PROBE else Link(b"/A<</S/URI/URI%b>>" % written("".join(address)), address)
+
+
+def _relative(address: str, folders: list[str]) -> str:
+    """Writes an address from the root as one from the document's folder. Only its start changes."""
+    path = re.split("[?#]", address, maxsplit=1)[0]
+    steps = path.split("/")[1:] or [""]
+    shared = sum(takewhile(bool, map(eq, folders, steps[:-1])))
+    steps = [".."] * (len(folders) - shared) + steps[shared:]
+    # An empty first step would name the document itself or the root, and one with a colon a scheme.
+    start = "./" if not steps[0] or ":" in steps[0] else ""
+    return start + "/".join(steps) + address[len(path) :]

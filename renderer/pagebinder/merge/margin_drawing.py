@@ -6,7 +6,7 @@ from math import ceil
 from pathlib import Path
 
 from pagebinder.contract.errors import Problem
-from pagebinder.exchange.placeholders import fill
+from pagebinder.engines.registry import TRAITS
 from pagebinder.exchange.plan import Plan
 from pagebinder.merge import margins
 from pagebinder.merge.numbering import Numbering
@@ -22,6 +22,7 @@ _FEWEST_MARGIN_PAGES = 50
 class Drawing:
     path: Path
     pages: range
+    prefix: str
     # Where in the file the first page is, and what went wrong.
     drawn: Future[tuple[int, list[Problem]]]
 
@@ -34,16 +35,14 @@ class MarginDrawer:
         self._scratch = scratch
         self._started: dict[margins.Batch, Drawing] = {}
 
-    def start(self, numbering: Numbering, references: dict[str, str]) -> list[Drawing]:
+    def start(self, numbering: Numbering) -> list[Drawing]:
         """Starts drawing every page's margins.
 
         May be called ahead of need: a later call finds the batches that have not changed.
         """
-        plan = self._plan
-        batches = margins.batches(plan.margins, numbering, _batch_size(numbering)) if plan.margins else ()
-        return [
-            self._draw(margins.Batch(fill(b.html, references, plan.unknown_number), b.pages)) for b in batches
-        ]
+        source, engine = self._plan.margins, TRAITS[self._plan.options.engine]
+        batches = margins.batches(source, numbering, engine, _batch_size(numbering)) if source else ()
+        return [self._draw(batch) for batch in batches]
 
     def _draw(self, batch: margins.Batch) -> Drawing:
         if batch not in self._started:
@@ -51,7 +50,7 @@ class MarginDrawer:
             drawn = self._workers.submit(
                 draw_margins, batch.html, len(batch.pages), self._plan.options, self._assets, path
             )
-            self._started[batch] = Drawing(path, batch.pages, drawn)
+            self._started[batch] = Drawing(path, batch.pages, batch.prefix, drawn)
         return self._started[batch]
 
 

@@ -1,26 +1,28 @@
 """Writes the margin layer: empty pages with the document's own margin boxes, and their values filled in."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pagebinder import css
 from pagebinder.css import Declaration, PageRule, Token
-from pagebinder.exchange.layout import Assignment
-from pagebinder.exchange.markup import INERT_CSS, filler, forced, start_tag
+from pagebinder.engines.traits import Traits
+from pagebinder.exchange.markup import INERT_CSS, OUTRANK, filler, forced
 from pagebinder.exchange.plan import MarginSource
+from pagebinder.merge import margin_sheets
+from pagebinder.merge.margin_sheets import SHEET_CSS, Boxes
+from pagebinder.merge.margin_values import PageValues, total_counter
 from pagebinder.merge.numbering import NumberedPage, Numbering
 
-# Stands in for `pages`, which no rule may set.
-_TOTAL = "pb-pages"
 _CLEAR_PAGE = forced("background:none;border-color:transparent;marks:none")
 _CLEAR_ROOT = forced(
     "display:block;margin:0;padding:0;border:0;outline:0;box-shadow:none;background:none;width:auto;"
-    "min-width:0;height:auto;min-height:0;columns:auto;page:auto"
+    "min-width:0;max-width:none;height:auto;min-height:0;max-height:none;columns:auto;page:auto;"
+    "overflow:visible;transform:none;zoom:1"
 )
-_CLEAR_CSS = (
-    f"{INERT_CSS}:is(html,body,#a){{{_CLEAR_ROOT}}}"
-    ":is(html,body,#a)::before,:is(html,body,#a)::after{content:none!important}"
-)
+_ROOTS = f":is(html,body,#pb-none){OUTRANK}"
+_CLEAR_CSS = f"{INERT_CSS}{_ROOTS}{{{_CLEAR_ROOT}}}{_ROOTS}::before,{_ROOTS}::after{{content:none!important}}"
+# It takes room in vertical writing too.
+_SPECK = "width:1px;height:1px"
 
 
 @dataclass(frozen=True)
@@ -29,83 +31,102 @@ class Batch:
 
     html: str
     pages: range
+    # Sets its resources apart from those of the other batch for the same pages.
+    prefix: str
 
 
-def batches(source: MarginSource, numbering: Numbering, size: int) -> Iterator[Batch]:
-    filling = _Filling(numbering)
-    sheets = [filling.with_values(sheet) for sheet in source.sheets] if source.running else source.sheets
-    head = css.style_elements([sheet] for sheet in [*sheets, _CLEAR_CSS])
-    latest: dict[str, str] = {}
+@dataclass
+class _Pages:
+    """The pages of a batch so far. Those with equal `@page` rules share one."""
+
+    body: list[str]
+    names: dict[str, str] = field(default_factory=dict)
+    is_empty: bool = True
+
+    def start(self, rule: str) -> str:
+        """Gives the style of an element that starts a page with this rule."""
+        return forced(f"break-before:page;page:{self.names.setdefault(rule, f'p{len(self.names)}')}")
+
+
+def batches(source: MarginSource, numbering: Numbering, engine: Traits, size: int) -> Iterator[Batch]:
+    layer = _Layer(source, numbering, engine)
     for first in range(0, len(numbering.pages), size):
-        pages = range(first, min(first + size, len(numbering.pages)))
-        names: dict[str, str] = {}
-        body = [filler("height:1px", "".join(latest.values()))]
-        for index in pages:
-            name = names.setdefault(filling.rule(index, is_first=index == first), f"p{len(names)}")
-            running = [source.running[key] for key in numbering.pages[index].page.running]
-            latest |= dict(running)
-            body.append(
-                filler(f"height:1px;break-before:page;page:{name}", "".join(html for _, html in running))
-            )
-        rules = css.style_elements([[f"@page {name}{rule}" for rule, name in names.items()]])
-        opening = (
-            f"{source.doctype}{source.root_tag}{start_tag('head', {})}{head}{rules}</head>{source.body_tag}"
-        )
-        yield Batch(opening + "".join(body), pages)
+        yield from layer.batches(range(first, min(first + size, len(numbering.pages))))
 
 
-class _Filling:
+class _Layer:
     """Goes through the pages in order."""
 
-    def __init__(self, numbering: Numbering) -> None:
+    def __init__(self, source: MarginSource, numbering: Numbering, engine: Traits) -> None:
+        self._source = source
         self._numbering = numbering
-        self._carried: dict[str, str] = {}
-        self._assigned: list[Assignment] = []
-        self._templates: dict[int, str] = {}
-        self._filled: dict[str, str] = {}
+        self._engine = engine
+        self._values = PageValues(numbering, source.running)
+        self._rules: dict[int, tuple[str, bool, Boxes]] = {}
+        # The `string()` calls in the rules for running elements, by the name that holds each page's value.
+        self._strings: dict[str, Token] = {}
+        sheets = [*map(self._rewritten, source.sheets)] if source.running or source.fixed else source.sheets
+        self._head = css.style_elements([sheet] for sheet in [*sheets, _CLEAR_CSS])
 
-    def rule(self, index: int, *, is_first: bool) -> str:
-        """Writes the block of this page's `@page` rule. Pages with equal ones share it."""
-        page = self._numbering.pages[index]
-        if self._assigned or page.page.strings:
-            self._filled.clear()
-        self._carried |= {assignment.name: assignment.value for assignment in self._assigned}
-        self._assigned = page.page.strings
-        template = self._template(page)
-        if template not in self._filled:
-            self._filled[template] = self.with_values(template)
-        counting = ""
-        if is_first or page.counters != _next(self._numbering.pages[index - 1].counters):
-            values = " ".join(f"{name} {value}" for name, value in page.counters.items())
-            counting = f"counter-increment:page 0;counter-set:{values} {_TOTAL} {len(self._numbering.pages)};"
-        return f"{{{counting}{_CLEAR_PAGE}{self._filled[template]}}}"
+    def batches(self, pages: range) -> Iterator[Batch]:
+        """Writes the batch that `@page` rules draw, and the one that elements draw, where each is needed."""
+        values, source = self._values, self._source
+        is_placed = self._engine.places_running_elements
+        latest = values.elements.carried | {a.name: a.value for a in values.elements.assigned}
+        ruled = _Pages([filler(_SPECK, values.numbered("".join(latest.values())) if is_placed else "")])
+        sheets = _Pages([filler(_SPECK, source.definitions)])
+        for index in pages:
+            values.turn_page()
+            page = self._numbering.pages[index]
+            template, has_boxes, imitated = self._rule(page)
+            counting = ""
+            if index == pages.start or page.counters != _next(self._numbering.pages[index - 1].counters):
+                counting = f"counter-increment:page 0;counter-set:{values.counters()};"
+            style = (
+                ruled.start(f"{{{counting}{_CLEAR_PAGE}{values.in_css(template)}}}") + self._string_style()
+            )
+            running = "".join(a.value for a in values.elements.assigned) if is_placed else ""
+            ruled.body.append(filler(_SPECK, values.numbered(running), {"style": style}))
+            ruled.is_empty &= not has_boxes
+            if source.fixed or not is_placed:
+                style = sheets.start(margin_sheets.paper_rule(page)) + self._string_style()
+                sheets.body.append(margin_sheets.sheet(page, imitated, source.fixed, values, style))
+                sheets.is_empty &= not (imitated or source.fixed)
+        for prefix, written, own_css in (("M", ruled, ""), ("E", sheets, SHEET_CSS)):
+            if not written.is_empty:
+                rules = css.style_elements([[own_css, *(f"@page {n}{r}" for r, n in written.names.items())]])
+                opening = (
+                    f"{source.doctype}{source.root_tag}<head>{self._head}{rules}</head>{source.body_tag}"
+                )
+                yield Batch(opening + "".join(written.body), pages, prefix)
 
-    def with_values(self, text: str) -> str:
-        tokens = css.tokens_of(text)
-        css.replace_tokens(tokens, self._value)
+    def _rule(self, page: NumberedPage) -> tuple[str, bool, Boxes]:
+        """Gives the content of a page's rule, whether it has margin boxes, and the boxes left to elements."""
+        if id(page.rule) not in self._rules:
+            own, imitated = page.rule.boxes, Boxes()
+            if not self._engine.places_running_elements:
+                own, imitated = margin_sheets.split_boxes(page.rule)
+            kept = [d for d in page.rule.declarations if not _is_handled(d)]
+            self._rules[id(page.rule)] = PageRule("", kept, own).content, bool(own), imitated
+        return self._rules[id(page.rule)]
+
+    def _rewritten(self, sheet: str) -> str:
+        def replacement(token: Token) -> str | None:
+            if not css.is_call(token, "string"):
+                return total_counter(token)
+            name = f"pb-string-{len(self._strings)}"
+            self._strings[name] = token
+            return f"string({name})" if self._engine.has_string_set else f"var(--{name})"
+
+        tokens = css.tokens_of(sheet)
+        css.replace_tokens(tokens, replacement)
         return css.text_of(tokens)
 
-    def _template(self, page: NumberedPage) -> str:
-        if id(page.rule) not in self._templates:
-            kept = [d for d in page.rule.declarations if not _is_handled(d)]
-            self._templates[id(page.rule)] = PageRule("", kept, page.rule.boxes).content
-        return self._templates[id(page.rule)]
-
-    def _value(self, token: Token) -> str | None:
-        if not css.is_call(token, "string", "counter"):
-            return None
-        name, modifier, *_ = *(a.value for a in css.arguments(token) if a.type == "ident"), "", ""
-        if token.lower_name == "string":
-            return css.quoted(self._string(name, modifier.lower()))
-        if name != "pages":
-            return None
-        return f"counter({_TOTAL},{modifier or 'decimal'})"
-
-    def _string(self, name: str, which: str) -> str:
-        here = [assignment for assignment in self._assigned if assignment.name == name]
-        if not here or (which == "start" and not here[0].opens_page):
-            return self._carried.get(name, "")
-        return "" if which == "first-except" else here[-1 if which == "last" else 0].value
+    def _string_style(self) -> str:
+        texts = {name: css.quoted(self._values.strings.value(call)) for name, call in self._strings.items()}
+        if texts and self._engine.has_string_set:
+            return f"string-set:{','.join(f'{name} {text}' for name, text in texts.items())}!important;"
+        return "".join(f"--{name}:{text};" for name, text in texts.items())
 
 
 def _is_handled(declaration: Declaration) -> bool:

@@ -1,6 +1,5 @@
 """Numbers the pages of the whole document by its `@page` rules, and resolves references to them."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
@@ -8,7 +7,7 @@ from pagebinder import css
 from pagebinder.css import Declaration, PageRule
 from pagebinder.css.counters import pairs
 from pagebinder.css.numerals import numeral
-from pagebinder.css.page_rules import PageKind, margin_boxes, parse_selector
+from pagebinder.css.page_rules import PageKind, combine, ranked, winner
 from pagebinder.exchange.layout import Page
 from pagebinder.exchange.placeholders import read_reference
 
@@ -27,18 +26,21 @@ class NumberedPage:
 
 
 class Numbering:
-    def __init__(self, pages: list[Page], starts_left: bool, page_rules: str, counter_styles: str) -> None:
+    def __init__(
+        self,
+        pages: list[Page],
+        starts_left: bool,
+        page_rules: str,
+        counter_styles: str,
+        destinations: dict[str, Destination],
+    ) -> None:
         self.counter_styles = counter_styles
-        rules = [
-            (selector, rule)
-            for rule in css.parse_sheet(page_rules)
-            if isinstance(rule, PageRule) and (selector := parse_selector(rule.selector))
-        ]
-        rules.sort(key=lambda pair: pair[0].specificity)
+        self._destinations = destinations
+        rules = ranked(css.parse_sheet(page_rules))
 
         @cache
         def combined(indexes: tuple[int, ...]) -> tuple[PageRule, str]:
-            rule = _combine(rules[index][1] for index in indexes)
+            rule = combine(rules[index][1] for index in indexes)
             return rule, _number_style(rule)
 
         found: list[tuple[PageRule, str]] = []
@@ -68,29 +70,17 @@ class Numbering:
         value = len(self.pages) if counter == "pages" else page.counters.get(counter, 0)
         return numeral(value, style or page.style, self.counter_styles)
 
-    def resolve(self, placeholder: str, destinations: dict[str, Destination]) -> str:
-        target, counter, style = read_reference(placeholder)
-        return self.text(destinations[target][0], counter, style) if target in destinations else ""
+    def text_at(self, target: str, counter: str, style: str) -> str:
+        place = self._destinations.get(target)
+        return self.text(place[0], counter, style) if place else ""
 
-
-def _combine(rules: Iterable[PageRule]) -> PageRule:
-    declarations: list[Declaration] = []
-    boxes: dict[str, list[Declaration]] = {}
-    for rule in rules:
-        declarations += rule.declarations
-        for name, own in margin_boxes(rule):
-            boxes.setdefault(name, []).extend(own)
-    return PageRule("", declarations, list(boxes.items()))
-
-
-def _winner(declarations: list[Declaration], name: str) -> list[css.Token]:
-    ranked = sorted((d for d in declarations if d.name == name), key=lambda d: d.important)
-    return ranked[-1].value if ranked else []
+    def resolve(self, placeholder: str) -> str:
+        return self.text_at(*read_reference(placeholder))
 
 
 def _number_style(rule: PageRule) -> str:
     for _, declarations in rule.boxes:
-        for token in _winner(declarations, "content"):
+        for token in winner(declarations, "content"):
             names = (
                 [a.value for a in css.arguments(token) if a.type == "ident"]
                 if css.is_call(token, "counter")
@@ -103,9 +93,9 @@ def _number_style(rule: PageRule) -> str:
 
 def _counted(before: dict[str, int], declarations: list[Declaration]) -> dict[str, int]:
     values = dict(
-        pairs(_winner(declarations, "counter-reset"), 0) + pairs(_winner(declarations, "counter-set"), 0)
+        pairs(winner(declarations, "counter-reset"), 0) + pairs(winner(declarations, "counter-set"), 0)
     )
-    increments = pairs(_winner(declarations, "counter-increment"), 1)
+    increments = pairs(winner(declarations, "counter-increment"), 1)
     if "page" not in values and all(name != "page" for name, _ in increments):
         increments.append(("page", 1))
     counters = before | values

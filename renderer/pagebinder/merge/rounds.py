@@ -66,7 +66,7 @@ class Round:
             chain, orders = self._builder.walk()
             if not orders:
                 numbering, places = self._number(chain)
-                if not self._update_references(numbering, places):
+                if not self._update_references(numbering):
                     return self._finish(chain, numbering, places)
                 continue
             orders.sort(key=self._weight, reverse=True)
@@ -107,7 +107,7 @@ class Round:
                 )
         if numbering and self._findings.reference_rounds == 1 and self._workers.count > 1:
             # Filling in the contents seldom moves a page, so the spare workers can start on the margins.
-            self._margins.start(numbering, self._findings.references)
+            self._margins.start(numbering)
         for future in rendering:
             future.result()
         self._learn(folders)
@@ -118,12 +118,12 @@ class Round:
     def _number(self, chain: list[Placed]) -> tuple[Numbering, dict[str, Destination]]:
         plan = self._plan
         pages = [page for placed in chain for page in placed.window.pages]
-        numbering = Numbering(pages, chain[0].window.starts_left, plan.page_rules, plan.counter_styles)
-        return numbering, navigation.destinations(chain)
+        places, starts_left = navigation.destinations(chain), chain[0].window.starts_left
+        return Numbering(pages, starts_left, plan.page_rules, plan.counter_styles, places), places
 
-    def _update_references(self, numbering: Numbering, places: dict[str, Destination]) -> bool:
+    def _update_references(self, numbering: Numbering) -> bool:
         findings, flow = self._findings, self._plan.flow
-        values = {name: numbering.resolve(name, places) for name in flow.references(0, flow.end)}
+        values = {name: numbering.resolve(name) for name in flow.references(0, flow.end)}
         if findings.reference_rounds >= _FREE_REFERENCE_ROUNDS:
             values = {n: text.rjust(len(findings.references[n]), _FIGURE_SPACE) for n, text in values.items()}
         has_changed = values != findings.references
@@ -141,7 +141,7 @@ class Round:
             chain,
             numbering,
             places,
-            margins=self._margins.start(numbering, self._findings.references),
+            margins=self._margins.start(numbering),
             assets=self._planned / ASSETS_FOLDER,
             workers=self._workers,
             secrets=self._secrets,

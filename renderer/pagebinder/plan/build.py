@@ -12,14 +12,15 @@ from pagebinder.contract.errors import ConversionError, Reason
 from pagebinder.contract.spec.layout import Chunking
 from pagebinder.css import page_rules, selectors
 from pagebinder.css.counters import integer_attribute
-from pagebinder.exchange.flow import BODY, SIDES, Block, Container, Flow
+from pagebinder.exchange.flow import BODY, Block, Container, Flow
 from pagebinder.exchange.placeholders import BRACKET, ROW_END
 from pagebinder.exchange.plan import MarginSource
 from pagebinder.plan import carried, widest_rows
 from pagebinder.plan.added_breaks import ADDED_BREAK_CSS, add_page_breaks
 from pagebinder.plan.estimate import Estimator
+from pagebinder.plan.prepare.blank_pages import blank_page_rules, sided_elements
 from pagebinder.plan.prepare.document import Document
-from pagebinder.plan.prepare.margin_layer import margin_source, number_running_elements, uses_strings
+from pagebinder.plan.prepare.margin_layer import needs_layer, reach_copies, split_off_margins
 from pagebinder.plan.survey import Survey, Surveyor
 from pagebinder.source.markup import doctype
 
@@ -38,14 +39,15 @@ class Built:
 
 def whole_flow(document: Document) -> Built:
     """Makes a flow of one block. It draws its own margins, unless they need what the engine lacks."""
-    lacks_strings = not document.medium.engine.has_string_set and uses_strings(document)
-    margins = _split_off_margins(document) if lacks_strings else None
+    has_layer = needs_layer(document)
+    # Copies in the margins have other neighbours, and so has what stands beside an element of ours.
+    if (has_layer and _has_copies(document)) or _gets_helpers(document):
+        selectors.pin_structure(document.tree, document.sheets)
+    margins = _split_off_margins(document) if has_layer else None
     root, body = _root_and_body(document)
     containers = [Container(-1, "html", root.attributes), Container(0, body.tag or "", body.attributes)]
     blocks = [Block(BODY, body.inner_html or "", can_cut=False), Block(BODY)]
-    return Built(
-        Flow(doctype(document.tree), css.style_elements(document.sheets), containers, blocks), margins
-    )
+    return Built(Flow(doctype(document.tree), _head(document), containers, blocks), margins)
 
 
 def survey(document: Document, chunking: Chunking) -> Survey:
@@ -91,7 +93,7 @@ def cut_flow(document: Document, found: Survey, chunking: Chunking, window: floa
         guesses[table] = widest_rows.candidates({index: _rows_of(found, index) for index in rows})
 
     needs_side = _needs_side(document)
-    head = css.style_elements(document.sheets)
+    head = _head(document)
     _distribute_html(document, found)
     flow = Flow(
         doctype(document.tree), head, found.containers, found.blocks, found.blocks[0].page_name, needs_side
@@ -102,11 +104,34 @@ def cut_flow(document: Document, found: Survey, chunking: Chunking, window: floa
     return Built(flow, margins, guesses, _uncut_stretches(flow, found, window))
 
 
+def _has_copies(document: Document) -> bool:
+    """Whether it has running or fixed elements, which are copied to other places."""
+    cascade = document.cascade
+    return any(
+        cascade.is_running(n) or cascade.word(n, "position") == "fixed" for n in cascade.having("position")
+    )
+
+
+def _gets_helpers(document: Document) -> bool:
+    """Whether the engine's adapter adds elements to the flow, for blank pages or for leaders."""
+    lacks_blanks = not document.medium.engine.adds_blank_page_for_side
+    return document.has_imitated_leaders or (lacks_blanks and _has_sided_breaks(document))
+
+
 def _split_off_margins(document: Document) -> MarginSource | None:
-    number_running_elements(document)
-    margins = margin_source(document)
-    page_rules.remove_margin_boxes(document.sheets)
-    return margins
+    definitions = ""
+    if _has_copies(document):
+        reach_copies(document)
+        if document.medium.engine.shares_svg_definitions:
+            definitions = "".join(html for _, html, _ in carried.svg_definitions(document))
+    return split_off_margins(document, definitions)
+
+
+def _head(document: Document) -> str:
+    sheets, medium = document.sheets, document.medium
+    if not medium.engine.adds_blank_page_for_side and _has_sided_breaks(document):
+        sheets = [*sheets, blank_page_rules(sheets, medium, document.cascade)]
+    return css.style_elements(sheets)
 
 
 def _root_and_body(document: Document) -> tuple[LexborNode, LexborNode]:
@@ -166,9 +191,11 @@ def _needs_side(document: Document) -> bool:
         selector = page_rules.parse_selector(rule.selector)
         if selector and {"left", "right"} & {*selector.classes} and page_rules.shapes_body(rule):
             return True
-    cascade, names = document.cascade, ("break-before", "break-after")
-    sided = (cascade.word(node, name) in SIDES for node in cascade.having(*names) for name in names)
-    return cascade.engine.adds_blank_page_for_side and any(sided)
+    return _has_sided_breaks(document)
+
+
+def _has_sided_breaks(document: Document) -> bool:
+    return bool(sided_elements(document.cascade))
 
 
 def _uncut_stretches(flow: Flow, found: Survey, window: float) -> list[str]:

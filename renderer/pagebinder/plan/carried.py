@@ -28,7 +28,9 @@ def body_fixtures(document: Document, survey: Survey) -> list[Carried]:
         and not any(cascade.word(outer, "position") == "fixed" for outer in list(lineage(node))[1:])
     ]
     if cascade.engine.shares_svg_definitions:
-        carried += _svg_definitions(document, survey)
+        carried += [
+            Carried(survey.position(svg), html, texts) for svg, html, texts in svg_definitions(document)
+        ]
     return sorted(carried, key=lambda item: item.position)
 
 
@@ -63,6 +65,8 @@ def flag_overhanging(document: Document, survey: Survey) -> None:
     """Flags the elements that may still be on a page after the flow has moved on."""
     cascade = document.cascade
     for node in cascade.having("float", "position", "height", "max-height"):
+        if cascade.is_running(node):
+            continue
         is_loose = cascade.is_out_of_flow(node) and cascade.word(node, "position") != "fixed"
         is_sized = node.mem_id in survey.first_block and node.mem_id not in survey.last_block
         if is_loose or (is_sized and node.tag not in ("tr", "html", "body")):
@@ -76,7 +80,11 @@ def _positioned(document: Document, position: str) -> Iterator[LexborNode]:
             yield node
 
 
-def _svg_definitions(document: Document, survey: Survey) -> Iterator[Carried]:
+def svg_definitions(document: Document) -> Iterator[tuple[LexborNode, str, list[str]]]:
+    """Yields each drawing that others may refer to, an unseen copy, and the texts that such a reference has.
+
+    There are no texts if a stylesheet refers to it.
+    """
     used = {
         (use.attrs.get("href") or use.attrs.get("xlink:href") or "")[1:] for use in document.tree.css("use")
     }
@@ -91,6 +99,4 @@ def _svg_definitions(document: Document, survey: Survey) -> Iterator[Carried]:
             hiding = "height:0;overflow:clip" if document.cascade.is_shown(svg.parent) else "display:none"
             needles = [f"#{name}" for name in sorted(ids)]
             is_styled_in = any(f"url({needle})" in stylesheets.replace('"', "") for needle in needles)
-            yield Carried(
-                survey.position(svg), filler(hiding, detached(svg, ())), [] if is_styled_in else needles
-            )
+            yield svg, filler(hiding, detached(svg, ())), [] if is_styled_in else needles

@@ -189,7 +189,7 @@ class Surveyor:
     def _break(self, node: LexborNode, name: str) -> str:
         if (value := self._cascade.word(node, name)) not in _FORCING:
             return ""
-        return value if value in SIDES and self._cascade.engine.adds_blank_page_for_side else "page"
+        return value if value in SIDES else "page"
 
     def _page_name(self, node: LexborNode, inherited: str) -> str:
         return (

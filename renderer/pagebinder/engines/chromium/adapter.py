@@ -11,14 +11,17 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from playwright.sync_api import Browser, Error, Route, ViewportSize, sync_playwright
 
 import pagebinder.pdf  # noqa: F401  It must be the first to import pypdf.
 from pagebinder.contract.errors import ConversionError, Problem, Reason
 from pagebinder.contract.settings import Settings
 from pagebinder.engines.chromium import positions, tags
+from pagebinder.engines.chromium.blank_pages import print_with_blanks
 from pagebinder.engines.chromium.browser import find_browser, launch_options
 from pagebinder.engines.chromium.fitting import fit_window
+from pagebinder.engines.chromium.hyphenation import hyphenate, without_soft_hyphens
 from pagebinder.engines.chromium.scripts import script
 from pagebinder.engines.interface import glyph_missing, unreadable_image
 from pagebinder.engines.processes import killed
@@ -44,7 +47,7 @@ _ALWAYS_DRAWN = r"\x00-\u017f\u2013-\u2022\u2026\u20ac"
 _LETTERS = rf"""document.adoptedStyleSheets.pop();
 [...new Set(document.body.innerText.match(/[^{_ALWAYS_DRAWN}\s\p{{Cf}}\p{{M}}]/gu))]
     .join('').toWellFormed()"""
-_SCRIPT = script("before_printing", "helpers", "margin_assets")
+_SCRIPT = script("before_printing", "helpers", "margin_assets", "margin_boxes", "paging", "leaders")
 
 
 def start() -> "Chromium":
@@ -137,7 +140,9 @@ class _Tab:
 
     def lay_out(self, html: str, assets: Assets, scale: float) -> ChromiumDraft:
         found = self.load(html, assets, scale)
-        pdf = self._print()
+        pdf = print_with_blanks(self._page, found, self._print)
+        if self._is_hyphenated:
+            pdf = without_soft_hyphens(pdf)
         may_lack_glyphs = re.search(f"[^{_ALWAYS_DRAWN}]", html)
         letters = partial(self._page.evaluate, _LETTERS) if may_lack_glyphs else None
         layout, missing_letters = positions.read(pdf, found, letters)
@@ -145,6 +150,9 @@ class _Tab:
             # A page area of 642.5 px is 643 px to the scale, but 642 px to the strut's percentage.
             self._strut_extra = 1
             return self.lay_out(html, assets, scale)
+        if found["hasLeaders"] and layout.scale < scale and not same_scale(layout.scale, scale):
+            # Shrinking has made the lines longer than those that the dots were counted for.
+            return self.lay_out(html, assets, layout.scale)
         warnings = self._warnings + [glyph_missing(letter) for letter in missing_letters]
         warnings += [unreadable_image(urls.shown(url)) for url in found["broken"] if url not in self._refused]
         return ChromiumDraft(pdf, layout, warnings, self.options.tagged)
@@ -167,11 +175,13 @@ class _Tab:
         self._page.goto(self.options.base_url)
         if self.options.restore_script:
             self._page.evaluate(self.options.restore_script)
+        self._is_hyphenated = hyphenate(self._page, html)
         if self.options.fit:
             fit_window(self._page, html, self.options.fit)
             self._size_viewport(scale)
         arguments = {
             "scale": scale,
+            "areas": msgspec.to_builtins(self.options.fit.areas) if self.options.fit else {},
             "probe": positions.PROBE,
             "probeSize": positions.PROBE_PIXELS,
             "strutExtra": self._strut_extra,

@@ -1,6 +1,6 @@
 // Runs in a loaded window just before printing. Chromium tells where something lands only through the
 // PDF's named destinations, and writes those only for the targets of links.
-async ({ scale, probe, probeSize, strutExtra, isMeasuring, skipsContent }, parts) => {
+async ({ scale, areas, probe, probeSize, strutExtra, isMeasuring, skipsContent }, parts) => {
   const all = (selector) => [...document.querySelectorAll(selector)];
   const isShown = (element) => element.checkVisibility();
   const root = document.documentElement;
@@ -67,6 +67,10 @@ async ({ scale, probe, probeSize, strutExtra, isMeasuring, skipsContent }, parts
   const sampled = new Set(all("tr[data-pb-row]").map((row) => row.closest("table")));
   const wider = [...sampled].flatMap(widerRows);
 
+  parts.margin_boxes(helpers);
+  const { pageName, locate, pageNames, running, sides } = parts.paging(helpers);
+  parts.leaders(helpers, pageName, areas, scale);
+
   const flow = all("[data-pb-mark], [data-pb-overhang]").flatMap((element) => {
     const entries = [];
     const { pbMark, pbOverhang } = element.dataset;
@@ -82,41 +86,19 @@ async ({ scale, probe, probeSize, strutExtra, isMeasuring, skipsContent }, parts
   const headings = all("h1, h2, h3, h4, h5, h6, [data-pb-level]")
     .map((element) => ({ element, level: Number(element.dataset.pbLevel ?? element.localName[1]) }))
     .filter(({ element, level }) => level > 0 && isShown(element) && element.innerText?.trim())
-    .map(({ element, level }) => ({ level, label: element.innerText, name: nameOf(element) }));
+    .map(({ element, level }) => ({ level, label: element.innerText.replaceAll("\u00ad", ""), name: nameOf(element) }));
 
   const strings = all("[data-pb-strings]").map((element) => ({
     settings: JSON.parse(element.dataset.pbStrings),
     margin: parseFloat(getComputedStyle(element).marginTop),
-    name: nameOf(element),
+    name: locate(element),
   }));
 
   const losses = all("[data-pb-loss]").map((element) => ({ loss: JSON.parse(element.dataset.pbLoss), name: nameOf(element) }));
 
-  const pageName = (element) => {
-    for (let at = element; at; at = at.parentElement) {
-      const { page } = getComputedStyle(at);
-      if (page !== "auto") return page;
-    }
-    return "";
-  };
-  const isInFlow = (element) => {
-    const { position, float } = getComputedStyle(element);
-    return isShown(element) && float === "none" && !["absolute", "fixed"].includes(position);
-  };
-  const following = (element) => {
-    for (let at = element; at; at = at.parentElement) {
-      for (let next = at.nextElementSibling; next; next = next.nextElementSibling) if (isInFlow(next)) return next;
-    }
-  };
-  const pageNames = all("[data-pb-page]")
-    .filter(isInFlow)
-    .flatMap((element) => [element, following(element)])
-    .filter(Boolean)
-    .sort((a, b) => (a === b ? 0 : a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1))
-    .map((element) => ({ page: pageName(element), name: nameOf(element) }));
-
   const broken = all("img").filter((image) => image.currentSrc && !image.naturalWidth && isShown(image));
-  const startsLeft = getComputedStyle(document.body ?? root).direction === "rtl";
+  const { direction, writingMode } = getComputedStyle(document.body ?? root);
+  const startsLeft = writingMode === "horizontal-tb" ? direction === "rtl" : writingMode.endsWith("-rl");
   helpers.linkToNames();
 
   // This link lands on every page, and its rectangle shows where the page area begins and its scale.
@@ -131,7 +113,8 @@ async ({ scale, probe, probeSize, strutExtra, isMeasuring, skipsContent }, parts
   unseen.replaceSync(`@media (height: ${innerHeight}px) { :root { content-visibility: hidden !important } }`);
   document.adoptedStyleSheets.push(unseen);
   return JSON.stringify({
-    anchors, flow, headings, strings, losses, pageNames, wider, startsLeft,
+    anchors, flow, headings, strings, losses, pageNames, running, sides, wider, startsLeft,
+    hasLeaders: Boolean(document.querySelector("[data-pb-leader]")),
     broken: broken.map((image) => image.currentSrc),
   });
 };

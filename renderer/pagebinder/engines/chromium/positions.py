@@ -55,9 +55,11 @@ def read(pdf: bytes, found: Any, letters: Callable[[], str] | None) -> tuple[Lay
         ]
     for entry, spot in located(found["losses"]):
         pages[spot.page].losses.append(Loss(*entry["loss"]))
-    renamed = {spot.page: change["page"] for change, spot in located(found["pageNames"])}
-    for number, page in enumerate(pages):
-        page.name = renamed.get(number, pages[number - 1].name if number else "")
+    for entry, spot in located(found["running"]):
+        pages[spot.page].running.append(entry["key"])
+        if entry["isFirst"] and (entry["isForced"] or spot.y < 1):
+            pages[spot.page].opened_by.append(entry["key"])
+    _name_pages(pages, located(found["pageNames"]), located(found["sides"]))
 
     scale = min(area.scale for area in areas)
     marks = _marks(located(found["flow"]), pages, areas)
@@ -70,6 +72,29 @@ def read(pdf: bytes, found: Any, letters: Callable[[], str] | None) -> tuple[Lay
         wider_rows=sorted({*found["wider"]}),
     )
     return layout, _missing_letters(sheets, letters) if letters else []
+
+
+def pages_of(pdf: bytes) -> dict[str, int]:
+    """Tells on which page each destination lies."""
+    reader = QuickReader(pdf)
+    sheets: list[Any] = list(reader.pages)
+    spots = _destinations(reader, sheets, [Page(0, 0)] * len(sheets))
+    return {name: spot.page for name, spot in spots.items()}
+
+
+def _name_pages(pages: list[Page], changes: list[tuple[Any, Spot]], sides: list[tuple[Any, Spot]]) -> None:
+    renamed = {spot.page: change["page"] for change, spot in changes}
+    for number, page in enumerate(pages):
+        page.name = renamed.get(number, pages[number - 1].name if number else "")
+    for change, spot in changes:
+        page = pages[spot.page]
+        is_renamed = not spot.page or page.name != pages[spot.page - 1].name
+        page.opens_group |= (
+            change["isGroup"] and change["page"] == page.name and (is_renamed or change["isForced"])
+        )
+    for entry, spot in sides:
+        if entry["hasBlank"]:
+            pages[spot.page - 1].is_blank, pages[spot.page - 1].name = True, entry["page"]
 
 
 def _area(sheet: Any, page: Page) -> _Area:

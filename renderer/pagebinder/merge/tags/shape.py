@@ -36,7 +36,7 @@ def shaped(
     role = tag.role
     if parent not in _ALLOWED_PARENTS.get(role, (parent,)):
         role = "Div"
-    if parent in _LINES and role in ("Div", "P"):
+    if (parent in _LINES and role in ("Div", "P")) or parent == role == "Figure":
         role = ""
     kids: list[Kid] = []
     for kid in tag.kids:

@@ -18,8 +18,23 @@ from pagebinder.plan.prepare.document import Document
 from pagebinder.plan.prepare.elements import add_style
 
 _IMAGES = 'img:not([alt]), svg:not(svg *), input[type="image" i]:not([alt])'
+_PICTURES = "img, svg:not(svg *)"
+_LABELS = ("aria-label", "aria-labelledby", "title")
 # Chromium leaves these out, or calls them something else.
 _HINTED = "section, article, blockquote, dl, dt, dd, figure"
+
+
+def label_pictures(document: Document) -> None:
+    """Gives the label of a wrapper with `role="img"` to the pictures in it, which the engines tag."""
+    for wrapper in document.tree.css('[role="img"]:not(img, svg, svg *)'):
+        labels = {name: text for name in _LABELS if (text := wrapper.attrs.get(name) or "").strip()}
+        for picture in wrapper.css(_PICTURES) if labels else ():
+            for name, text in {**labels, "role": "img"}.items():
+                picture.attrs[name] = text
+            if is_hidden(picture.attributes):
+                del picture.attrs["aria-hidden"]
+            if "alt" in picture.attributes and not picture.attributes["alt"]:
+                del picture.attrs["alt"]
 
 
 def check(document: Document, *, has_title: bool, language: str) -> None:
@@ -77,7 +92,7 @@ def _hint(node: LexborNode, hint: str) -> None:
 
 def _is_described(image: LexborNode) -> bool:
     attributes = image.attributes
-    names = [attributes.get(name) or "" for name in ("aria-label", "aria-labelledby", "title")]
+    names = [attributes.get(name) or "" for name in _LABELS]
     names += [child.text() for child in image.iter() if child.tag == "title"]
     is_decoration = attributes.get("role") in ("none", "presentation")
     return any(map(str.strip, names)) or is_decoration or any(is_hidden(e.attributes) for e in lineage(image))

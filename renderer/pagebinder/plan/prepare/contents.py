@@ -9,7 +9,7 @@ from pagebinder.contract.spec.layout import Contents
 from pagebinder.css.cascade import Cascade, lineage
 from pagebinder.exchange.placeholders import page_reference
 from pagebinder.plan.prepare.anchors import Anchors
-from pagebinder.plan.prepare.generated import plain_text
+from pagebinder.plan.prepare.visible_text import VisibleText
 
 # Elements of our own, so that the author's rules for `nav`, `li` or `span` leave them alone.
 # The numbers hang in a column of fixed width: filling them in moves nothing.
@@ -38,13 +38,15 @@ pb-toc-page { position: absolute; bottom: 0; inset-inline-end: 0; font-variant-n
 """
 
 
-def insert_contents(tree: LexborHTMLParser, options: Contents, cascade: Cascade, anchors: Anchors) -> bool:
+def insert_contents(
+    tree: LexborHTMLParser, options: Contents, cascade: Cascade, anchors: Anchors, visible: VisibleText
+) -> bool:
     """Adds the table of contents. False if there is no heading to list."""
     slot = tree.css_first("[data-toc]")
     headings = [
         (int((node.tag or "")[1]), text, node)
         for node in tree.css(f":is({','.join(f'h{level + 1}' for level in range(options.depth))})")
-        if (text := plain_text(node, cascade))
+        if (text := visible.of(node))
         and cascade.is_shown(node)
         and not any("data-toc" in e.attrs or cascade.is_running(e) for e in lineage(node))
     ]

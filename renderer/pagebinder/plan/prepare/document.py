@@ -9,17 +9,20 @@ from selectolax.lexbor import LexborHTMLParser
 from pagebinder import css
 from pagebinder.contract.errors import Problem, Reason
 from pagebinder.contract.spec import ConversionSpec
-from pagebinder.css import OtherRule, Sheet, geometry
+from pagebinder.css import OtherRule, Sheet, geometry, page_rules
 from pagebinder.css.cascade import Cascade
 from pagebinder.css.conditions import Medium
 from pagebinder.css.counters import Counters
-from pagebinder.exchange.attributes import NAMES_PAGE, OUTLINE_LEVEL
+from pagebinder.exchange.attributes import NAMES_PAGE, OUTLINE_LEVEL, SIDED
 from pagebinder.network.urls import resolve
 from pagebinder.plan.prepare import margin_text
-from pagebinder.plan.prepare.anchors import Anchors
+from pagebinder.plan.prepare.anchors import Anchors, keep_own_ids
+from pagebinder.plan.prepare.blank_pages import sided_elements
 from pagebinder.plan.prepare.contents import insert_contents
 from pagebinder.plan.prepare.generated import Generator
+from pagebinder.plan.prepare.leaders import imitate_leaders
 from pagebinder.plan.prepare.styles import Styles
+from pagebinder.plan.prepare.visible_text import VisibleText
 from pagebinder.source.bundle import Bundle
 
 
@@ -37,6 +40,9 @@ class Document:
     warnings: list[Problem]
     # Of all its image files.
     image_bytes: int
+    # Whether elements have the `NUMBERED` and the `LEADER` attribute.
+    has_numbered_fixtures: bool
+    has_imitated_leaders: bool
 
     @cached_property
     def has_mixed_widths(self) -> bool:
@@ -51,10 +57,14 @@ def prepare(bundle: Bundle, spec: ConversionSpec, styles: Styles) -> Document:
     tree, engine = bundle.tree, bundle.engine
     base_url = urldefrag(bundle.base_url).url
     sheets, medium = styles.sheets, styles.medium
-    anchors = Anchors(tree)
+    if engine.ranks_page_rules_by_sheet:
+        sheets = page_rules.gather(sheets)
+    keep_own_ids(tree, sheets)
+    anchors = Anchors(tree, sheets)
     warnings = styles.warnings + _broken_links(tree, base_url, anchors)
     cascade = Cascade(tree, sheets, medium)
-    if spec.toc and insert_contents(tree, spec.toc, cascade, anchors):
+    visible = VisibleText(tree, sheets, medium, cascade)
+    if spec.toc and insert_contents(tree, spec.toc, cascade, anchors, visible):
         cascade = Cascade(tree, sheets, medium)
     if margin_text.CHAPTER in styles.margin_rules:
         margin_text.mark_chapters(tree, cascade)
@@ -64,9 +74,12 @@ def prepare(bundle: Bundle, spec: ConversionSpec, styles: Styles) -> Document:
     counter_styles = css.join(
         r for r in at_rules if isinstance(r, OtherRule) and r.keyword == "counter-style"
     )
-    generator = Generator(tree, base_url, cascade, counters, anchors, counter_styles)
+    generator = Generator(tree, base_url, cascade, counters, anchors, visible, counter_styles)
     generator.rewrite_references(sheets)
-    if not engine.has_string_set:
+    has_imitated_leaders = not engine.has_leaders and imitate_leaders(tree, sheets)
+    if engine.has_string_set:
+        generator.hide_from_strings()
+    else:
         generator.attach_strings()
     _flag_for_adapter(cascade)
     # Each window is served at the base address instead, so that links to `#name` stay inside the PDF.
@@ -86,6 +99,8 @@ def prepare(bundle: Bundle, spec: ConversionSpec, styles: Styles) -> Document:
         counter_styles,
         warnings,
         image_bytes,
+        generator.has_numbered_fixtures,
+        has_imitated_leaders,
     )
 
 
@@ -106,6 +121,9 @@ def _flag_for_adapter(cascade: Cascade) -> None:
     if cascade.engine.reports_only_flagged_elements:
         for node in cascade.having("page"):
             node.attrs[NAMES_PAGE] = ""
+    if not cascade.engine.adds_blank_page_for_side:
+        for node in sided_elements(cascade):
+            node.attrs[SIDED] = ""
     if not cascade.engine.has_bookmark_level:
         for node in cascade.having("bookmark-level"):
             node.attrs[OUTLINE_LEVEL] = cascade.word(node, "bookmark-level")

@@ -3,7 +3,7 @@
 from selectolax.lexbor import LexborNode
 
 from pagebinder.css.cascade import lineage
-from pagebinder.exchange.attributes import SHELL
+from pagebinder.exchange.attributes import BODY_COPY, SHELL
 from pagebinder.exchange.counters import State, counter_values
 from pagebinder.exchange.markup import filler, start_tag
 
@@ -14,7 +14,7 @@ def detached(node: LexborNode, counters: State) -> str:
     for ancestor in list(lineage(node))[1:-2]:
         tag = ancestor.tag or "div"
         html = f"{start_tag(tag, {**ancestor.attributes, SHELL: ''})}{html}</{tag}>"
-    return filler("", filler(f"counter-reset:{counter_values(counters)}", html))
+    return filler("", filler(f"counter-reset:{counter_values(counters)}", html, {BODY_COPY: ""}))
 
 
 def add_style(node: LexborNode, name: str, value: str) -> None:

@@ -23,6 +23,8 @@ def plan_finishing(document: Document, pdf: Pdf, attachments: list[AttachedFile]
         keywords=_plain(keywords if given.keywords is None else given.keywords),
         language=given.language or _language(tree),
     )
+    if pdf.is_tagged:
+        accessibility.label_pictures(document)
     if pdf.variant == "PDF/UA-1":
         accessibility.check(
             document, has_title=bool(_plain([given.title or ""])), language=description.language

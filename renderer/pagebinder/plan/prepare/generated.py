@@ -6,38 +6,24 @@ from dataclasses import dataclass
 from urllib.parse import unquote, urldefrag
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
+from tinycss2 import serialize_identifier
 
 from pagebinder import css
-from pagebinder.css import Declaration, Sheet, StyleRule, Token, selectors
+from pagebinder.css import Declaration, PageRule, Sheet, StyleRule, Token, selectors
 from pagebinder.css.cascade import Cascade, lineage
 from pagebinder.css.counters import Counters, values_of
 from pagebinder.css.matching import Matcher
 from pagebinder.css.numerals import numeral
 from pagebinder.css.stylesheets import url_in
-from pagebinder.exchange.attributes import REFERENCE_PREFIX, STRINGS
+from pagebinder.exchange.attributes import NUMBERED, REFERENCE_PREFIX, STRINGS
 from pagebinder.exchange.counters import State
-from pagebinder.exchange.placeholders import page_reference
+from pagebinder.exchange.placeholders import THIS_PAGE, page_reference, placeholders, read_reference
 from pagebinder.network.urls import resolve
 from pagebinder.plan.prepare.anchors import Anchors
+from pagebinder.plan.prepare.visible_text import VisibleText
 
 _TARGETS = ("target-counter", "target-counters", "target-text")
 _PAGE_COUNTERS = ("page", "pages")
-
-
-def plain_text(node: LexborNode, cascade: Cascade) -> str:
-    """Returns an element's text on one line, without hidden parts or footnotes."""
-
-    def parts(parent: LexborNode) -> str:
-        return "".join(map(part, parent.iter(include_text=True)))
-
-    def part(child: LexborNode) -> str:
-        if not child.is_element_node:
-            return child.text_content or ""
-        if (display := cascade.display(child)) == "none" or cascade.word(child, "float") == "footnote":
-            return ""
-        return parts(child) if display.startswith("inline") and child.tag != "br" else f" {parts(child)} "
-
-    return " ".join(filter(None, parts(node).translate({9: 32, 10: 32, 13: 32}).split(" ")))
 
 
 @dataclass
@@ -47,59 +33,137 @@ class Generator:
     cascade: Cascade
     counters: Counters
     anchors: Anchors
+    visible: VisibleText
     counter_styles: str
+    has_numbered_fixtures: bool = False
 
     def rewrite_references(self, sheets: list[Sheet]) -> None:
         """Turns `target-counter()` and its kin into `attr()`, and puts the value on each element."""
-        rules = [rule for sheet in sheets for rule in css.walk(sheet) if isinstance(rule, StyleRule)]
         count = 0
-        for rule in rules:
-            for declaration in rule.declarations:
-                if declaration.name == "content" and any(map(self._is_reference, declaration.value)):
-                    count += 1
-                    self._rewrite(rule, declaration, f"{REFERENCE_PREFIX}{count}")
-            if not self.cascade.engine.has_leaders:
-                _imitate_leader(rule)
+        for rule in css.walk(rule for sheet in sheets for rule in sheet):
+            if isinstance(rule, PageRule):
+                for declaration in (d for _, own in rule.boxes for d in own if d.name == "content"):
+                    self._rewrite_in_margin(declaration)
+            elif isinstance(rule, StyleRule):
+                for declaration in rule.declarations:
+                    if declaration.name == "content" and any(map(_may_refer, declaration.value)):
+                        count += 1
+                        self._rewrite(rule, declaration, f"{REFERENCE_PREFIX}{count}")
 
     def attach_strings(self) -> None:
         """Writes on each element the strings that it sets, for an engine without `string-set`."""
         for node in self.cascade.having("string-set"):
             settings = [
-                (setting[0].value, self._text(node, setting[1:], self.counters.inside(node)))
+                (setting[0].value, self._string(node, setting[1:]))
                 for setting in css.split_commas(self.cascade.style(node)["string-set"])
                 if len(setting) > 1 and setting[0].type == "ident"
             ]
             if settings:
                 node.attrs[STRINGS] = json.dumps(settings)
 
+    def hide_from_strings(self) -> None:
+        """Spells out the text of an element with unseen parts, which an engine's `string-set` would copy."""
+        for node in self.cascade.having("string-set"):
+            value = self.cascade.style(node)["string-set"]
+            if any(map(_is_own_text, value)) and self.visible.hides_part_of(node):
+                text = css.quoted(self.visible.of(node))
+                spelled = " ".join(text if _is_own_text(token) else token.serialize() for token in value)
+                # Last, so that it also replaces the one that `{chapter}` added.
+                node.attrs["style"] = f"{node.attrs.get('style') or ''};string-set:{spelled}!important"
+
+    def _string(self, node: LexborNode, content: list[Token]) -> str:
+        """Writes the value of a `string-set`. The merge fills in its page numbers."""
+        parts = []
+        for token in content:
+            if css.is_call(token, *_TARGETS):
+                parts.append(self._reference(node, token) if self._target(node, token) else "")
+            elif self._is_reference(token):
+                parts.append(_page_number(THIS_PAGE, token))
+            else:
+                parts.append(self._text(node, [token], self.counters.inside(node)))
+        return "".join(parts)
+
     def _is_reference(self, token: Token) -> bool:
-        if css.is_call(token, "counter"):
-            # An author may count something else under the name `page`.
-            names = css.keywords(css.arguments(token)[:1])
-            return any(name in _PAGE_COUNTERS and name not in self.counters.names for name in names)
-        return css.is_call(token, *_TARGETS)
+        # An author may count something else under the name `page`.
+        is_own = css.is_call(token, "counter") and self.counters.names & {
+            *css.keywords(css.arguments(token)[:1])
+        }
+        return _may_refer(token) and not is_own
+
+    def _rewrite_in_margin(self, declaration: Declaration) -> None:
+        """Writes out what a margin box refers to. A page number stays a call, which the merge answers."""
+        root = self.tree.root
+        if root is None or not any(css.is_call(token, *_TARGETS) for token in declaration.value):
+            return
+        written = []
+        for token in css.significant(declaration.value):
+            if not css.is_call(token, *_TARGETS):
+                written.append(token.serialize())
+            elif not self._target(root, token):
+                # As in WeasyPrint, the text ends at a reference that has no target.
+                break
+            elif found := placeholders(text := self._reference(root, token)):
+                target, *names = read_reference(found[0])
+                words = ",".join(map(serialize_identifier, names))
+                written.append(f"target-counter({css.quoted('#' + target)},{words})")
+            else:
+                written.append(css.quoted(text))
+        declaration.value = css.tokens_of(" ".join(written) or '""')
+
+    def _repeated_with(self, node: LexborNode) -> LexborNode | None:
+        """Finds the running or fixed element that takes this one onto other pages."""
+        cascade, found = self.cascade, None
+        for element in lineage(node):
+            if cascade.is_running(element):
+                return element
+            if cascade.word(element, "position") == "fixed":
+                found = element
+            elif cascade.word(element, "transform", "none") != "none":
+                # What is fixed inside it stays there.
+                found = None
+        return found
 
     def _rewrite(self, rule: StyleRule, declaration: Declaration, prefix: str) -> None:
         parsed = filter(None, map(selectors.parse, rule.selectors))
         with closing(Matcher(self.tree)) as matcher:
             nodes = [node for selector in parsed for node in matcher.select(selector.element)]
-        # A running element is drawn in the margins, where the engine itself knows the page.
-        is_running = any(self.cascade.is_running(element) for node in nodes for element in lineage(node))
+        has_counter = any(_may_refer(t) and css.is_call(t, "counter") for t in declaration.value)
+        holders = [self._repeated_with(node) if has_counter else None for node in nodes]
+        # An engine that draws a running element in the margins knows the page there.
+        is_placed = self.cascade.engine.places_running_elements and any(
+            holder is not None and self.cascade.is_running(holder) for holder in holders
+        )
+        # `counter-increment: page` in a fixed footer is a common way to ask for the page's number.
+        is_reference = _may_refer if nodes and all(h is not None for h in holders) else self._is_reference
+        if not any(map(is_reference, declaration.value)):
+            return
         tokens = css.significant(declaration.value)
         written = []
         for index, token in enumerate(tokens):
             follows_target = any(css.is_call(earlier, *_TARGETS) for earlier in tokens[:index])
-            is_rewritten = self._is_reference(token) and not (is_running and token.lower_name == "counter")
+            is_rewritten = is_reference(token) and not (is_placed and token.lower_name == "counter")
             if not is_rewritten and not (follows_target and token.type == "string"):
                 written.append(token.serialize())
                 continue
             written.append(f"attr({prefix}-{index})")
-            for node in nodes:
+            for node, holder in zip(nodes, holders, strict=True):
                 # As in WeasyPrint, the text ends at a reference that has no target.
                 calls = (call for call in tokens[: index + 1] if css.is_call(call, *_TARGETS))
                 is_whole = all(self._target(node, call) for call in calls)
-                node.attrs[f"{prefix}-{index}"] = self._reference(node, token) if is_whole else ""
+                if is_whole and holder is not None and css.is_call(token, "counter"):
+                    node.attrs[f"{prefix}-{index}"] = self._number_in_layer(holder, token)
+                else:
+                    node.attrs[f"{prefix}-{index}"] = self._reference(node, token) if is_whole else ""
         declaration.value = css.tokens_of(" ".join(written))
+
+    def _number_in_layer(self, holder: LexborNode, counter: Token) -> str:
+        """Leaves a counter in a running or fixed element to the margin layer, which knows each page."""
+        if not self.cascade.is_shown(holder):
+            return ""
+        if not self.cascade.is_running(holder):
+            holder.attrs[NUMBERED] = ""
+            self.has_numbered_fixtures = True
+        return _page_number(THIS_PAGE, counter)
 
     def _target(self, node: LexborNode, call: Token) -> tuple[str, LexborNode] | None:
         for address in css.arguments(call)[:1]:
@@ -114,7 +178,7 @@ class Generator:
             return str(token.value)
         arguments = css.arguments(token)
         if token.lower_name == "counter":
-            return page_reference(self.anchors.name(node), arguments[0].value, _style(arguments[1:]))
+            return _page_number(self.anchors.name(node), token)
         name, target = self._target(node, token) or ("", node)
         if token.lower_name == "target-text":
             return self._part(target, arguments[1:])
@@ -141,7 +205,7 @@ class Generator:
     def _part(self, node: LexborNode, arguments: list[Token]) -> str:
         (part,) = css.keywords(arguments)[:1] or ["text"]
         if part not in ("before", "after"):
-            return plain_text(node, self.cascade)[: 1 if part == "first-letter" else None]
+            return self.visible.of(node)[: 1 if part == "first-letter" else None]
         content = self.cascade.style(node, part).get("content", [])
         content = [token for token in content if not css.is_call(token, "content")]
         return self._text(node, content, self.counters.inside(node))
@@ -159,19 +223,20 @@ class Generator:
         return "".join(node.attrs.get(name) or "" for name in css.keywords(css.arguments(call)[:1]))
 
 
+def _is_own_text(token: Token) -> bool:
+    return css.is_call(token, "content") and css.keywords(token.arguments) in ([], ["text"])
+
+
+def _may_refer(token: Token) -> bool:
+    if css.is_call(token, "counter"):
+        return any(name in _PAGE_COUNTERS for name in css.keywords(css.arguments(token)[:1]))
+    return css.is_call(token, *_TARGETS)
+
+
+def _page_number(target: str, counter: Token) -> str:
+    name, *rest = css.arguments(counter)
+    return page_reference(target, name.lower_value, _style(rest))
+
+
 def _style(arguments: list[Token]) -> str:
     return next((token.value for token in arguments if token.type == "ident"), "decimal")
-
-
-def _imitate_leader(rule: StyleRule) -> None:
-    """Sends what follows a `leader()` to the line's end. Chromium would drop the whole `content`."""
-    for declaration in list(rule.declarations):
-        tokens = css.significant(declaration.value)
-        if declaration.name == "content" and any(css.is_call(token, "leader") for token in tokens):
-            css.replace_tokens(declaration.value, lambda t: '" "' if css.is_call(t, "leader") else None)
-            if all(token.type == "string" for token in tokens[: _first_leader(tokens)]):
-                rule.declarations.insert(0, css.declare("float", "inline-end"))
-
-
-def _first_leader(tokens: list[Token]) -> int:
-    return next(index for index, token in enumerate(tokens) if css.is_call(token, "leader"))
