@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from json import JSONDecodeError
 
 from pagebinder_operator.kube.client import ApiError
 from pagebinder_operator.kube.kinds import Kind
@@ -26,8 +27,10 @@ async def follow(context: Context, kind: Kind, scope: str | None, enqueue: Calla
                 (namespaces.drop if change == "DELETED" else namespaces.put)(kind, body)
                 for key in _running_beside(context, body):
                     enqueue(key)
-        except ApiError as error:
-            log.log(logging.WARNING if pause == SHORTEST_PAUSE else logging.DEBUG, "%s", error)
+        # A watch that is cut off in mid-line is no JSON.
+        except (ApiError, JSONDecodeError) as error:
+            level = logging.WARNING if pause == SHORTEST_PAUSE else logging.DEBUG
+            log.log(level, "cannot watch %s: %s", kind.plural, error)
             # Figures that have stopped moving could hold Jobs back for ever.
             namespaces.replace(kind, scope, [])
             pause = min(2 * pause, LONGEST_PAUSE)

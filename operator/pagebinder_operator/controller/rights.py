@@ -23,18 +23,21 @@ ROLE_BINDINGS = Kind(f"{_RBAC}/v1", "rolebindings")
 async def reconcile_rights(context: Context, namespace: str) -> None:
     """Makes the binding if the namespace has conversions, and removes it if not."""
     kube, name = context.kube, context.config.clean_up_role
+    has_conversions = False
     try:
-        if await kube.count(CONVERSIONS, namespace):
+        has_conversions = await kube.count(CONVERSIONS, namespace) > 0
+        if has_conversions:
             await kube.create(ROLE_BINDINGS, namespace, _binding(context.config))
         else:
             # In this order, since the binding may be all that allows either call.
             await kube.delete(ROLE_BINDINGS, namespace, name)
             await kube.patch(ROLE_BINDINGS, namespace, name, {"metadata": {"finalizers": None}})
     except ApiError as error:
-        # The namespace or the binding is gone, or on its way out.
-        if error.status not in (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND):
+        # The namespace or the binding is gone or on its way out, or a policy forbids bindings.
+        if not error.is_rejection and error.status != HTTPStatus.NOT_FOUND:
             raise
-        log.debug("the RoleBinding %s is left as it is: %s", name, error)
+        if has_conversions:
+            log.warning("the RoleBinding %s cannot be made: %s", name, error)
 
 
 def _binding(config: Config) -> Json:
