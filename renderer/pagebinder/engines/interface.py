@@ -27,10 +27,5 @@ class Engine(Protocol):
         """Finds each column's widest rows, also where they change no column at this width."""
 
 
-def glyph_missing(letter: str) -> Problem:
-    shown = f"{letter if letter.isprintable() else ''} (U+{ord(letter):04X})".strip()
-    return Problem(Reason.GLYPH_MISSING, f"no font has {shown}: load one with @font-face, or install it")
-
-
 def unreadable_image(address: str) -> Problem:
     return Problem(Reason.ASSET_MISSING, f"{address} is not an image that the engine can read")

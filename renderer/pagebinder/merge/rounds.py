@@ -7,6 +7,7 @@ from pathlib import Path
 from pagebinder.contract.errors import ConversionError, Problem, Reason
 from pagebinder.contract.status import MAX_LISTED
 from pagebinder.contract.steps import MAX_ROUNDS, RESULT_FILE, Outcome, Secret
+from pagebinder.engines.glyphs import one_for_each_script
 from pagebinder.exchange.assets import ASSETS_FOLDER
 from pagebinder.exchange.findings import Findings, Order
 from pagebinder.exchange.plan import Plan
@@ -150,7 +151,7 @@ class Round:
         self._check(more)
         for folder in (OWN_CHUNKS_FOLDER, TASKS_FOLDER, _MARGINS_FOLDER):
             shutil.rmtree(self._out / folder, ignore_errors=True)
-        warnings = list(dict.fromkeys(warnings + more))
+        warnings = list(dict.fromkeys(one_for_each_script(warnings + more)))
         return Outcome(
             engine=plan.options.engine,
             engine_reason=plan.engine_reason,

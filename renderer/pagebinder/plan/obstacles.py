@@ -4,6 +4,7 @@ from selectolax.lexbor import LexborNode
 
 from pagebinder import css
 from pagebinder.css.cascade import Cascade, lineage
+from pagebinder.engines.fitting.measures import label
 from pagebinder.plan.prepare.document import Document
 
 _FLOWING = {"block", "list-item", "flow-root", "inline", "contents", "block flow", "block flow-root"}
@@ -67,9 +68,7 @@ def holder(node: LexborNode, cascade: Cascade) -> LexborNode | None:
 
 
 def describe(node: LexborNode) -> str:
-    classes = (node.attrs.get("class") or "").split()
-    name = f"#{node.id}" if node.id else f".{classes[0]}" if classes else ""
-    return f"<{node.tag}{name[:60]}>"
+    return label(node.tag or "", node.attributes)
 
 
 def _is_followed(node: LexborNode, cascade: Cascade) -> bool:

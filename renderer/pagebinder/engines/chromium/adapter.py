@@ -23,7 +23,8 @@ from pagebinder.engines.chromium.browser import find_browser, launch_options
 from pagebinder.engines.chromium.fitting import fit_window
 from pagebinder.engines.chromium.hyphenation import hyphenate, without_soft_hyphens
 from pagebinder.engines.chromium.scripts import script
-from pagebinder.engines.interface import glyph_missing, unreadable_image
+from pagebinder.engines.glyphs import glyph_missing
+from pagebinder.engines.interface import unreadable_image
 from pagebinder.engines.processes import killed
 from pagebinder.exchange.assets import Asset, Assets
 from pagebinder.exchange.layout import Layout, Options, same_scale

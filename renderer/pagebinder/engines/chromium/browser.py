@@ -21,6 +21,8 @@ _FLAGS = (
     "--font-render-hinting=none",
     # Only the proxy resolves names, so a DNS prefetch cannot carry anything out.
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    # The headless shell and the full browser each read one of these two.
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--disable-quic",
     "--disable-gpu",

@@ -1,17 +1,14 @@
 """Fits a window that Chromium has loaded, before it is printed."""
 
-from importlib.resources import files
-
 import msgspec
 from playwright.sync_api import Page
 
+from pagebinder.engines.chromium.scripts import script
 from pagebinder.engines.fitting.fitter import Fitter
 from pagebinder.engines.fitting.measures import LEAST_OPACITY, LONG_WORD, MENU_LINKS, Measures
 from pagebinder.exchange.layout import Fit
 
-_MEASURING, _CHANGING = (
-    files(__package__).joinpath(name).read_text(encoding="utf-8") for name in ("measuring.js", "changing.js")
-)
+_MEASURING, _CHANGING = script("measuring"), script("changing")
 
 
 def fit_window(page: Page, html: str, fit: Fit) -> None:

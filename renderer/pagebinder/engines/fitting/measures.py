@@ -19,9 +19,9 @@ LEAST_OPACITY = 0.7
 MENU_LINKS = 3
 
 
-def label(tag: str, attributes: Mapping[str, str]) -> str:
+def label(tag: str, attributes: Mapping[str, str | None]) -> str:
     """Names an element for a message, as in <table#sales>."""
-    classes = attributes.get("class", "").split()
+    classes = (attributes.get("class") or "").split()
     name = f"#{attributes['id']}" if attributes.get("id") else "".join(f".{name}" for name in classes[:1])
     return f"<{tag}{name[:60]}>"
 

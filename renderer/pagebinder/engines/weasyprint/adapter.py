@@ -14,7 +14,8 @@ from weasyprint import HTML
 from weasyprint.urls import URLFetcher, URLFetcherResponse
 
 from pagebinder.contract.errors import ConversionError, Problem, Reason
-from pagebinder.engines.interface import glyph_missing, unreadable_image
+from pagebinder.engines.glyphs import glyph_missing
+from pagebinder.engines.interface import unreadable_image
 from pagebinder.engines.processes import end_with_parent, killed
 from pagebinder.engines.weasyprint import caches, fonts, internals, pictures, remaking
 from pagebinder.exchange.assets import Asset, Assets
