@@ -3,8 +3,8 @@
   const forced = (style) => style.split(";").map((declaration) => `${declaration}!important`).join(";");
   const sheet = new CSSStyleSheet();
   document.adoptedStyleSheets.push(sheet);
-  // The id makes it win over the author's important rules.
-  const addRule = (selector, pseudo, style) => sheet.insertRule(`:is(${selector},#a#a#a)${pseudo}{${forced(style)}}`);
+  // No element has three ids, but they make the rule win over the author's important ones.
+  const addRule = (selector, pseudo, style) => sheet.insertRule(`:is(${selector},#a#b#c)${pseudo}{${forced(style)}}`);
   const barePseudos = (selector) => ["::before", "::after"].forEach((pseudo) => addRule(selector, pseudo, "content:none"));
   const create = (tag, style) => Object.assign(document.createElement(tag), { style: forced(`all:unset;${style}`) });
 

@@ -84,7 +84,7 @@
     const given = sizes();
     const tight = new CSSStyleSheet();
     const style = forced("display:block;inline-size:max-content;flex:none");
-    forEachPseudo((selector, pseudo) => tight.insertRule(`${selector}:not(#a#a#a)::${pseudo}{${style}}`));
+    forEachPseudo((selector, pseudo) => tight.insertRule(`${selector}:not(#a#b#c)::${pseudo}{${style}}`));
     document.adoptedStyleSheets.push(tight);
     sizes().forEach((needed, i) => (boxes[i].room = given[i] - needed));
     document.adoptedStyleSheets.pop();
