@@ -12,7 +12,9 @@ LIMIT = replace(Settings().limits.source_bytes, value=100)
 GZIP = httpx.Headers({"Content-Encoding": "gzip"})
 
 
-@pytest.mark.parametrize(("stored", "headers"), [(gzip.compress(b"<p>x"), GZIP), (b"<p>x", httpx.Headers())])
+@pytest.mark.parametrize(
+    ("stored", "headers"), [(gzip.compress(b"<p>x", mtime=0), GZIP), (b"<p>x", httpx.Headers())]
+)
 def test_a_source_is_inflated_if_its_header_says_so(tmp_path, stored, headers):
     (file := tmp_path / "a.html").write_bytes(stored)
     inflate(file, headers, LIMIT)
@@ -23,7 +25,7 @@ def test_a_source_is_inflated_if_its_header_says_so(tmp_path, stored, headers):
     ("stored", "reason"),
     [
         (gzip.compress(bytes(101)), "SourceTooLarge"),
-        (gzip.compress(b"<p>x")[:-5], "SourceUnreachable"),
+        (gzip.compress(b"<p>x", mtime=0)[:-5], "SourceUnreachable"),
         (b"<p>x", "SourceUnreachable"),
     ],
     ids=["too large", "cut short", "not compressed"],
