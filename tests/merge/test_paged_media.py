@@ -203,3 +203,20 @@ def test_the_layer_has_the_images_fonts_and_ranks_of_the_engines_own_margins(eng
     assert [text.replace(" ", "") for text in cut.texts] == ["ai", "Headb2/3", "Headc3/3"]
     assert all(has_colour(image, (0, 255, 0)) and has_colour(image, (0, 0, 255)) for image in cut.images())
     assert re.search("Mono|Own", subprocess.check_output(["pdffonts", cut.path], text=True))
+
+
+def test_a_running_element_keeps_its_size_and_place_on_mixed_papers(tmp_path):
+    html = f"""{PAGE} @page {{ @bottom-right {{ content: element(foot) }} }}
+        footer {{ position: running(foot) }} i {{ position: running(tab) }}
+        @page {{ @right-middle {{ content: element(tab) }} }}
+        @page wide {{ size: 200mm 80mm }} @page odd {{ size: 298.1pt 398.1pt }}</style>
+        <footer>Foot</footer><i>t</i>
+        <p>a</p><p style="page: wide">b</p><p style="page: odd">c</p>
+        <div style="page: wide">d{NEXT}e</div>"""
+    pdf = convert(html, tmp_path, "--engine", "chromium")
+    feet = [next(word for word in words if word.text == "Foot") for words in pdf.words]
+    boxes = [page.mediabox for page in pdf.reader.pages]
+    gaps = [
+        (float(box.width) - foot.x, float(box.height) - foot.y) for foot, box in zip(feet, boxes, strict=True)
+    ]
+    assert gaps == [pytest.approx((76, 31), abs=1.5)] * 5
