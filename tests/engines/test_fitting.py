@@ -270,6 +270,18 @@ def test_a_wide_table_has_one_scale_in_every_window(engine, tmp_path):
 
 
 @both_engines
+def test_a_scaled_table_may_have_any_kind_of_length(engine, tmp_path):
+    styles = [
+        *(f"line-height: {value}" for value in ("1.3", "normal", "150%", "20px", "calc(1em + 2px)")),
+        *("font: 9pt/1 serif", "vertical-align: 3px", "letter-spacing: .1em", "text-indent: 5%"),
+        *("padding: calc(2px + 1%)", "border-radius: 3px / 10%", "background: url(data:,) 1px 5% / cover"),
+    ]
+    rows = "".join(f"<tr><td style='{style}'>Styled{cells(15, f'Row{n}')}" for n, style in enumerate(styles))
+    html = f"{START}<table>{rows}</table>"
+    assert red_words(convert(html, tmp_path, "--engine", engine)).keys() == marked(html)
+
+
+@both_engines
 def test_a_table_that_is_too_wide_for_a_right_to_left_page_fits(engine, tmp_path):
     html = f"<!doctype html><html dir=rtl>{START}<table><tr>{cells(15, 'Leftmost')}</table>"
     assert "Leftmost" in red_words(convert(html, tmp_path, "--engine", engine))

@@ -187,6 +187,14 @@ def test_what_only_weasyprint_has_keeps_a_document_there(gathered, page, kind):
     assert messages(chosen) == [f"{kind}, which Chromium cannot draw: set engine to WeasyPrint"]
 
 
+def test_a_page_that_is_shaped_by_its_number_is_kept_or_named(gathered):
+    rule = "@page :nth(2) { margin: 5cm }"
+    assert gathered(styled(rule, "<input>")).engine.name == "WeasyPrint"
+    (warning,) = gathered(styled(rule, MATH)).warnings
+    assert "@page :nth(2)" in warning.message
+    assert gathered(styled("@page :nth(1) { margin: 5cm }", MATH)).warnings == []
+
+
 def test_unused_print_rules_keep_nothing_on_weasyprint(gathered):
     bundle = gathered(styled(".note { float: footnote } @page { bleed: 0; marks: none }", MATH))
     assert (bundle.engine.name, bundle.warnings) == ("Chromium", [])

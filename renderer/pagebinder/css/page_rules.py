@@ -11,6 +11,8 @@ from pagebinder.css.conditions import Medium
 from pagebinder.css.matching import is_nth
 
 _AREAS = ("footnote", "note-area")
+# `:nth(1)`, as a `PageSelector` holds it.
+FIRST_PAGE = (0, 1, "")
 # The properties of a page that reach only its margin boxes.
 _FOR_MARGINS = ("counter-", "font", "color")
 
@@ -95,7 +97,7 @@ def _normalised(rule: Rule, medium: Medium) -> Iterator[Rule]:
 
 def _simplified(selector: PageSelector, rule: PageRule, medium: Medium) -> PageRule:
     """Turns `:nth(1)` into `:first`. Of an `:nth()` that the engine lacks, the margin layer's part stays."""
-    if selector.nth == (0, 1, ""):
+    if selector.nth == FIRST_PAGE:
         classes = "".join(f":{name}" for name in (*selector.classes, "first"))
         return PageRule(rule.selector.partition(":")[0] + classes, rule.declarations, rule.boxes)
     if not selector.nth or medium.engine.has_nth_page:

@@ -114,7 +114,7 @@ def _is_keyword(engine: Traits, name: str, value: list[Token]) -> bool | None:
     words = css.keywords(value)
     common, in_browser = _KEYWORDS[name]
     if name == "position" and len(value) == 1 and css.is_call(value[0], "running", "note"):
-        return engine.has_running_elements
+        return engine.has_footnotes or css.is_call(value[0], "running")
     if len(words) != len(value):
         return None if any(token.type == "function" for token in value) else False
     if name == "display" and not is_browser(engine) and words != [token.value for token in value]:

@@ -50,8 +50,7 @@ class Traits:
     has_media_features: bool
     has_supports_rules: bool
     has_footnotes: bool
-    # Whether it has running elements at all, and whether it puts them into the margins by itself.
-    has_running_elements: bool
+    # Whether it puts running elements into the margins by itself.
     places_running_elements: bool
     has_string_set: bool
     has_leaders: bool

@@ -29,7 +29,6 @@ CHROMIUM = Traits(
     has_media_features=True,
     has_supports_rules=True,
     has_footnotes=False,
-    has_running_elements=True,
     places_running_elements=False,
     has_string_set=False,
     has_leaders=False,

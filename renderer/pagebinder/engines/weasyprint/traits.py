@@ -29,7 +29,6 @@ WEASYPRINT = Traits(
     has_media_features=False,
     has_supports_rules=False,
     has_footnotes=True,
-    has_running_elements=True,
     places_running_elements=True,
     has_string_set=True,
     has_leaders=True,

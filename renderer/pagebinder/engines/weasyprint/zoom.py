@@ -18,6 +18,7 @@ _DIMENSIONS = (
     *(f"border_{corner}_radius" for corner in _CORNERS),
     *(f"grid_{kind}_{axis}" for kind in ("template", "auto") for axis in ("columns", "rows")),
     *("text_indent", "flex_basis", "column_gap", "row_gap", "background_size", "background_position"),
+    "line_height",
 )
 
 
@@ -41,8 +42,6 @@ def apply_zooms(style_for: Any, root: Any, zooms: dict[Any, float]) -> None:
 def _scaled(style: Any, factor: float) -> dict[str, Any]:
     values = {name: _times(style[name], factor, are_pixels=True) for name in _NUMBERS}
     values |= {name: _times(style[name], factor, are_pixels=False) for name in _DIMENSIONS}
-    line_height = style["line_height"]
-    values["line_height"] = _times(line_height, factor, are_pixels=line_height[0] == "PIXELS")
     values["image_resolution"] = style["image_resolution"] / factor
     return values
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from pagebinder import css
 from pagebinder.css import Declaration, PageRule, StyleRule, Token
+from pagebinder.css.page_rules import FIRST_PAGE, parse_selector
 from pagebinder.css.stylesheets import url_in
 from pagebinder.network import urls
 from pagebinder.source.engine_choice import pictures, selectors
@@ -21,6 +22,7 @@ _SIGNS = (
     "@color-profile",
 )
 _BREAK_SIGN = r"break-(?<!page-break-)(before|after)\s*:\s*always"
+_SHAPING = ("size", "margin", "padding", "border", "background")
 _PICTURE_TYPES = ("image/tiff", "image/jp2", "image/jpx")
 
 
@@ -45,8 +47,22 @@ def needs(page: Printed) -> Iterator[Need]:
 
 def small_needs(page: Printed) -> Iterator[Need]:
     """Yields what a browser loses too, and that is not worth a worse loss on the typesetter."""
-    if BROWSER.has_break_always or not _has_sign(page, _BREAK_SIGN):
-        return
+    if not BROWSER.has_break_always and _has_sign(page, _BREAK_SIGN):
+        yield from _old_breaks(page)
+    if not BROWSER.has_nth_page and _has_sign(page, r":nth\("):
+        yield from _shaped_pages(page)
+
+
+def _shaped_pages(page: Printed) -> Iterator[Need]:
+    for rule, dropped_with in page.rules:
+        if isinstance(rule, PageRule) and not dropped_with:
+            texts = map(css.text_of, css.split_commas(css.tokens_of(rule.selector)))
+            is_counted = any(s and s.nth not in (None, FIRST_PAGE) for s in map(parse_selector, texts))
+            if is_counted and any(d.name.startswith(_SHAPING) for d in rule.declarations):
+                yield _need("a page that is shaped by its number", f"@page {rule.selector.strip()}")
+
+
+def _old_breaks(page: Printed) -> Iterator[Need]:
     for rule, dropped_with in page.rules:
         if isinstance(rule, StyleRule) and not dropped_with:
             values = {d.name: css.keywords(d.value) for d in rule.declarations}
