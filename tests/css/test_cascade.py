@@ -180,6 +180,8 @@ def test_what_it_knows_without_asking_is_what_chromium_answers(workers, tmp_path
         f"@supports ({n}: {value})": values.accepts(CHROMIUM, n, tokens)
         for n, value, tokens in declarations()
     }
+    (running,) = css.parse_sheet("@supports (position: running(a)) {}")
+    known[question(running)] = medium(CHROMIUM).verdict(running)
     for size in range(636, 646):
         for test in (f"(min-width: {size}px)", f"(width <= {size}px)", f"({size + 330}px < height)"):
             (group,) = css.parse_sheet(f"@media {test} {{}}")

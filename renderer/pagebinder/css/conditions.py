@@ -124,7 +124,11 @@ class Medium:
         found = css.parse_declarations(test.content)
         if len(found) != 1 or not (values.has_keywords(found[0].name) or found[0].name.startswith("--")):
             return None
-        return values.accepts(self.engine, found[0].name, css.significant(found[0].value))
+        value = css.significant(found[0].value)
+        # The engine knows nothing of the running elements that we supply.
+        if any(css.is_call(token, "running") for token in value):
+            return self.engine.places_running_elements
+        return values.accepts(self.engine, found[0].name, value)
 
 
 def _is_likely(question: str) -> bool:

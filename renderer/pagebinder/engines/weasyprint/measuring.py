@@ -123,6 +123,8 @@ class PageMeasurer:
         content_right = max((self.rectangle(b)[1] for b in content), default=0)
         is_pinned = box.is_absolutely_positioned() and "auto" not in (style["top"], style["bottom"])
         is_offset = style["position"] == "relative" and (style["left"], style["right"]) != ("auto", "auto")
+        # The rest of a float keeps the place that it had on the page before, which may have been wider.
+        is_offset = is_offset or (box.is_floated() and "top" in box.remove_decoration_sides)
         return Box(
             id=self._elements.id_of(element),
             name=label(element.tag.rpartition("}")[2], element.attrib),
