@@ -270,6 +270,16 @@ def test_a_wide_table_has_one_scale_in_every_window(engine, tmp_path):
 
 
 @both_engines
+def test_a_top_bar_in_a_flex_row_stays_above_the_first_page(engine, tmp_path):
+    bar = "<nav style='position: fixed; top: 0; left: 0; right: 0; height: 40px; background: #eee'>"
+    bar += "<div style='position: absolute; right: 0; width: 200px'><b>Search</b></div></nav>"
+    html = f"{START}<div style='display: flex'>{bar}<main style='padding-top: 50px'>{lines(60)}</main></div>"
+    pdf = convert(html, tmp_path, "--engine", engine, "--strict")
+    assert red_words(pdf).keys() == marked(html)
+    assert pdf.text.count("Search") == 1
+
+
+@both_engines
 def test_a_scaled_table_may_have_any_kind_of_length(engine, tmp_path):
     styles = [
         *(f"line-height: {value}" for value in ("1.3", "normal", "150%", "20px", "calc(1em + 2px)")),

@@ -281,7 +281,9 @@ async ({ areas, firstArea, longWord, leastOpacity, menuLinks, hasShadows, mayHav
     .filter((bar) => isOpaque(bar, bar.getBoundingClientRect()) || bar.querySelectorAll("a[href]").length >= menuLinks)
     .map((bar) => {
       const { left, right, top, bottom } = rectOf(bar);
-      return [idOf(bar), labelOf(bar), [left, right, top, Math.min(bottom, pageHeight), layerOf(bar)]];
+      const { display, flexDirection } = styleOf(parentOf(bar) ?? bar);
+      const isInRow = display.endsWith("flex") && flexDirection.startsWith("row");
+      return [idOf(bar), labelOf(bar), [left, right, top, Math.min(bottom, pageHeight), layerOf(bar)], isInRow];
     });
   const lines = [];
   const linesInTables = [];

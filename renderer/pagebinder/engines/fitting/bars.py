@@ -24,6 +24,11 @@ def covering_bars(measures: Measures, *, fills_pages: bool) -> list[Bar]:
 
 def unpinned(bar: Bar) -> Change:
     """Puts a bar into the flow, where it is printed once."""
+    patch = bar.patch
+    is_top_bar = patch.top < _LEAST_OVERLAP and patch.right - patch.left > patch.bottom - patch.top
+    if bar.is_in_row and is_top_bar:
+        # In the flow it would become a column. It stays where a browser first shows it.
+        return Change(bar.id, forced("position:absolute"))
     return Change(bar.id, forced(f"{IN_FLOW};{FREE_HEIGHT};transform:none;overflow:visible"))
 
 

@@ -107,6 +107,8 @@ class Bar(Struct, array_like=True):
     id: int
     name: str
     patch: Patch
+    # Whether its parent is a flex row.
+    is_in_row: bool = False
 
 
 class Measures(Struct, rename="camel"):

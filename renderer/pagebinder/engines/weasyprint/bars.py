@@ -38,10 +38,15 @@ def add_bars(measures: Measures, pages: list[tuple[Any, PageMeasurer]], elements
             for child in children:
                 yield from lines(getattr(child, "_box", child), page, layer(box, at), in_table or repeats)
 
+    flexes = (b for page, _ in pages for b in page.descendants() if isinstance(b, boxes.FlexContainerBox))
+    in_rows = {
+        child for box in flexes if box.style["flex_direction"].startswith("row") for child in box.element
+    }
     for element, (box, page) in fixed.items():
         left, right, top, bottom = page.rectangle(box)
         patch = Patch(left, right, top, min(bottom, page.edges.height), layer(box, _IN_FLOW))
-        measures.bars.append(Bar(elements.id_of(element), label(element.tag, element.attrib), patch))
+        name = label(element.tag, element.attrib)
+        measures.bars.append(Bar(elements.id_of(element), name, patch, element in in_rows))
     for page_box, page in pages:
         for patch, in_table in lines(page_box.children[0], page, _IN_FLOW, False):
             (measures.lines_in_tables if in_table else measures.lines).append(patch)
