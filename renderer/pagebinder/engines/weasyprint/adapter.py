@@ -18,6 +18,7 @@ from pagebinder.engines.glyphs import glyph_missing
 from pagebinder.engines.interface import unreadable_image
 from pagebinder.engines.processes import end_with_parent, killed
 from pagebinder.engines.weasyprint import caches, fonts, internals, pictures, remaking
+from pagebinder.engines.weasyprint.stack import call_with_room
 from pagebinder.exchange.assets import Asset, Assets
 from pagebinder.exchange.layout import Layout, Options
 from pagebinder.network import urls
@@ -48,7 +49,8 @@ class WeasyPrintDraft:
         self._pipe, theirs = context.Pipe()
         # The child copies web fonts to a temporary folder, and is killed before it could remove it.
         self._scratch = tempfile.TemporaryDirectory(prefix="pagebinder-")
-        self._child = context.Process(target=_serve, args=(theirs, html, options, assets, self._scratch.name))
+        arguments = (_serve, theirs, html, options, assets, self._scratch.name)
+        self._child = context.Process(target=call_with_room, args=arguments)
         self._child.start()
         theirs.close()
         self._is_saving = False
