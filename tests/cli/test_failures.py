@@ -10,6 +10,7 @@ import time
 import pytest
 
 from tests.support.pdf import COMMAND, Pdf, convert, run_command
+from tests.support.signals import heed_interrupts
 
 ON_WEASYPRINT = ("--engine", "weasyprint", "--jobs", "1")
 
@@ -104,8 +105,7 @@ def test_a_signal_gives_a_status_and_leaves_no_temporary_file(number, tmp_path):
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         start_new_session=True,
-        # A test run in the background inherits a SIGINT that is ignored.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=heed_interrupts,
     ) as process:
         # Until the engine has made its own folder.
         while process.poll() is None and not any(scratch.glob("*/pagebinder-*")):

@@ -18,6 +18,7 @@ from tests.operator.api_server import ApiServer
 from tests.operator.builders import body
 from tests.operator.wiring import result_for
 from tests.support.programs import program
+from tests.support.signals import heed_interrupts
 
 PLUGIN = [sys.executable, "-c", "from pagebinder_operator.plugin.app import main; main()"]
 PATIENCE = 180
@@ -128,10 +129,16 @@ def test_kubectl_ends_with_the_plugin_but_not_before(ending, is_cancelled, tmp_p
         arguments = ["convert", "https://example.com/", "-o", "out.pdf", "-n", "team", "--kubeconfig", file]
         # On a terminal, Ctrl-C reaches kubectl too.
         ours, theirs = os.openpty()
-        with subprocess.Popen([*PLUGIN, *arguments], stdin=theirs, start_new_session=True) as plugin:
+        plugin = subprocess.Popen(
+            [*PLUGIN, *arguments], stdin=theirs, start_new_session=True, preexec_fn=heed_interrupts
+        )
+        try:
             until(lambda: server.conversions or plugin.poll() is not None)
             children = psutil.Process(plugin.pid).children()
             (os.killpg if is_cancelled else os.kill)(plugin.pid, ending)
+            plugin.wait(60)
+        finally:
+            plugin.kill()
         os.close(ours)
         os.close(theirs)
         assert children
