@@ -149,3 +149,10 @@ def test_contents_show_a_roman_page_number_as_its_page_prints_it(engine, tmp_pat
         <section style="page: front"><h1>Foreword</h1></section><h1 style="break-before: page">Voyage</h1>"""
     pdf = convert(html, tmp_path, "--engine", engine, "--toc")
     assert pdf.lines == [["Contents", "Foreword ii", "Voyage 3", "1"], ["Foreword", "ii"], ["Voyage", "3"]]
+
+
+def test_a_drawing_may_link_into_the_document_as_graphviz_does(engine, tmp_path):
+    drawing = '<svg width=90 height=30><a xlink:href="#end"><text y=20>Jump</text></a></svg>'
+    pdf = convert(f"{drawing}<h1 id=end>Target</h1>", tmp_path, "--engine", engine, "--toc")
+    assert "Jump" in pdf.text
+    assert "LinkBroken" not in dict(pdf.warnings)

@@ -106,7 +106,8 @@ def prepare(bundle: Bundle, spec: ConversionSpec, styles: Styles) -> Document:
 
 def _broken_links(tree: LexborHTMLParser, base_url: str, anchors: Anchors) -> list[Problem]:
     problems = []
-    for href in dict.fromkeys(link.attrs["href"] or "" for link in tree.css('a[href*="#"]')):
+    # The selector also finds a drawing's `xlink:href`.
+    for href in dict.fromkeys(link.attrs.get("href") or "" for link in tree.css('a[href*="#"]')):
         address, _, name = href.strip().partition("#")
         is_internal = not address or resolve(base_url, address) == base_url
         is_found = any(anchors.find(spelling) is not None for spelling in (name, unquote(name)))
