@@ -5,7 +5,7 @@ from playwright.sync_api import Page
 
 from pagebinder.engines.chromium.scripts import script
 from pagebinder.engines.fitting.fitter import Fitter
-from pagebinder.engines.fitting.measures import LEAST_OPACITY, LONG_WORD, MENU_LINKS, Measures
+from pagebinder.engines.fitting.measures import LEAST_OPACITY, LONG_WORD, MENU_LINKS, MOST_OF_A_BAR, Measures
 from pagebinder.exchange.layout import Fit
 
 _MEASURING, _CHANGING = script("measuring"), script("changing")
@@ -19,6 +19,7 @@ def fit_window(page: Page, html: str, fit: Fit) -> None:
         "firstArea": fit.first_area,
         "longWord": LONG_WORD,
         "leastOpacity": LEAST_OPACITY,
+        "mostOfBar": MOST_OF_A_BAR,
         "menuLinks": MENU_LINKS,
         "hasShadows": "shadowrootmode" in html or "<iframe" in html,
         "skipsContent": "content-visibility" in html,

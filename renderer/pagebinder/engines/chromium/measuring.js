@@ -1,6 +1,6 @@
 // Measures a loaded window for engines/fitting/, whose measures.py explains each field. The layout is the
 // screen's, at the width of the page area: Chromium shows nothing of the printed one.
-async ({ areas, firstArea, longWord, leastOpacity, menuLinks, hasShadows, mayHaveBars, skipsContent }) => {
+async ({ areas, firstArea, longWord, leastOpacity, mostOfBar, menuLinks, hasShadows, mayHaveBars, skipsContent }) => {
   const root = document.documentElement;
   // A selection lays out what `content-visibility: auto` skips off screen.
   if (skipsContent) getSelection().selectAllChildren(root);
@@ -263,7 +263,7 @@ async ({ areas, firstArea, longWord, leastOpacity, menuLinks, hasShadows, mayHav
   };
   const isOpaque = (element, bar) => {
     const { width, height } = element.getBoundingClientRect();
-    if (width < bar.width * 0.6 || height < bar.height * 0.6 || Number(styleOf(element).opacity) < leastOpacity) return false;
+    if (width < bar.width * mostOfBar || height < bar.height * mostOfBar || Number(styleOf(element).opacity) < leastOpacity) return false;
     return isPainted(element) || [...element.children].some((child) => isOpaque(child, bar));
   };
   const order = new Map(mayHaveBars ? elements.map((element, index) => [element, index / elements.length]) : []);

@@ -15,6 +15,8 @@ Overflow = Literal["visible", "scroll", "hidden"]
 LONG_WORD = r"[!-~]{32}"
 # From this opacity on, a background hides what is below it.
 LEAST_OPACITY = 0.7
+# A painted child of this share of its width and height makes a bar opaque.
+MOST_OF_A_BAR = 0.6
 # A fixed element with this many links is a site's menu, also if the print styles take away its background.
 MENU_LINKS = 3
 

@@ -5,13 +5,19 @@ from typing import Any
 
 from weasyprint.formatting_structure import boxes
 
-from pagebinder.engines.fitting.measures import LEAST_OPACITY, MENU_LINKS, Bar, Measures, Patch, label
-from pagebinder.engines.weasyprint.measuring import Elements, PageMeasurer
+from pagebinder.engines.fitting.measures import (
+    LEAST_OPACITY,
+    MENU_LINKS,
+    MOST_OF_A_BAR,
+    Bar,
+    Measures,
+    Patch,
+    label,
+)
+from pagebinder.engines.weasyprint.measuring import Elements, PageMeasurer, items_of
 
 # Below any positioned box without a z-index.
 _IN_FLOW = -0.5
-# A painted child of this share of its width and height makes a bar opaque.
-_MOST_OF_IT = 0.6
 
 
 def add_bars(measures: Measures, pages: list[tuple[Any, PageMeasurer]], elements: Elements) -> None:
@@ -23,7 +29,7 @@ def add_bars(measures: Measures, pages: list[tuple[Any, PageMeasurer]], elements
 
     def layer(box: Any, below: float) -> float:
         """The layer of the outermost positioned box counts."""
-        if box.style["position"] == "static" or (below != _IN_FLOW and below >= 1):
+        if box.style["position"] == "static" or below >= 1:
             return below
         z_index = 0 if box.style["z_index"] == "auto" else box.style["z_index"]
         return float(z_index + order.get(box.element, 0) / len(order) / 4)
@@ -38,10 +44,8 @@ def add_bars(measures: Measures, pages: list[tuple[Any, PageMeasurer]], elements
             for child in children:
                 yield from lines(getattr(child, "_box", child), page, layer(box, at), in_table or repeats)
 
-    flexes = (b for page, _ in pages for b in page.descendants() if isinstance(b, boxes.FlexContainerBox))
-    in_rows = {
-        child for box in flexes if box.style["flex_direction"].startswith("row") for child in box.element
-    }
+    rows = (box for page, _ in pages for box in page.descendants() if items_of(box) == "row")
+    in_rows = {child for box in rows for child in box.element}
     for element, (box, page) in fixed.items():
         left, right, top, bottom = page.rectangle(box)
         patch = Patch(left, right, top, min(bottom, page.edges.height), layer(box, _IN_FLOW))
@@ -60,8 +64,8 @@ def _is_bar(box: Any) -> bool:
 def _is_opaque(box: Any, bar: Any) -> bool:
     style = box.style
     is_large = isinstance(box, boxes.ParentBox) and (
-        box.border_width() >= _MOST_OF_IT * bar.border_width()
-        and box.border_height() >= _MOST_OF_IT * bar.border_height()
+        box.border_width() >= MOST_OF_A_BAR * bar.border_width()
+        and box.border_height() >= MOST_OF_A_BAR * bar.border_height()
     )
     if not is_large or style["opacity"] < LEAST_OPACITY or style["visibility"] != "visible":
         return False

@@ -94,7 +94,7 @@ class PageMeasurer:
         ):
             return None
         has_panes = any(child.position != "flow" for child in children)
-        if sticks_out or has_panes or _items(box):
+        if sticks_out or has_panes or items_of(box):
             # The fitter compares what overflows with its siblings.
             known = {child.id for child in children}
             others = (
@@ -146,7 +146,7 @@ class PageMeasurer:
             has_set_width=any(_is_length(style[name]) for name in ("width", "min_width")),
             has_set_height=style["height"] != "auto" or _amount(style["max_height"]) < 1e9 or is_pinned,
             hides_on_purpose=_hides_on_purpose(box),
-            items=_items(box),
+            items=items_of(box),
             keeps_lines=style["white_space"] in _KEEPING_LINES,
             font_size=style["font_size"],
             smallest_font_size=min(sizes, default=0),
@@ -239,7 +239,7 @@ def _kind(box: Any) -> Any:
     return "cell" if isinstance(box, boxes.TableCellBox) else "block"
 
 
-def _items(box: Any) -> Any:
+def items_of(box: Any) -> Any:
     if isinstance(box, boxes.FlexContainerBox):
         return box.style["flex_direction"].partition("-")[0]
     return "grid" if isinstance(box, boxes.GridContainerBox) else ""
