@@ -10,6 +10,7 @@ import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import RawIOBase
+from itertools import pairwise
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
@@ -60,25 +61,41 @@ def pack(folder: Path, label: str | None) -> Iterator[bytes]:
     yield outlet.take()
 
 
-def unpack(
-    stream: IO[bytes] | RangeReader, folder: Path, label: str, is_wanted: Callable[[str], bool]
-) -> None:
-    """Writes the wanted members below `folder`. Raises DamagedError unless each is as it was packed."""
-    folder.mkdir(exist_ok=True)
-    with _noticing_damage(), zipfile.ZipFile(stream) as archive:
-        members = archive.infolist()
-        if any(one.compress_type != zipfile.ZIP_STORED or one.header_offset < 0 for one in members):
-            raise DamagedError("its directory is wrong")
-        contents = json.loads(archive.read(CONTENTS))
-        if contents["label"] != label:
-            raise DamagedError("it holds something else")
-        wanted = {name: checksum for name, checksum in contents["files"].items() if is_wanted(name)}
-        ends = _ends_of_stretches(members, set(wanted))
-        for name, checksum in wanted.items():
-            if isinstance(stream, RangeReader):
-                stream.read_ahead_to = ends[name]
-            with archive.open(name) as content:
-                write_blocks(_place(folder, name), _checked(content, checksum))
+class Archive:
+    """Reads what `pack` wrote. Raises DamagedError for whatever is not as it was packed."""
+
+    def __init__(self, stream: IO[bytes] | RangeReader, label: str) -> None:
+        self._stream = stream
+        with _noticing_damage():
+            self._zip = zipfile.ZipFile(stream)
+            self._members = self._zip.infolist()
+            if any(one.compress_type != zipfile.ZIP_STORED or one.header_offset < 0 for one in self._members):
+                raise DamagedError("its directory is wrong")
+            contents = json.loads(self._zip.read(CONTENTS))
+            if contents["label"] != label:
+                raise DamagedError("it holds something else")
+            self._checksums: dict[str, str] = dict(contents["files"])
+            self._ends = {one.filename: after.header_offset for one, after in pairwise(self._members)}
+
+    def unpack(self, folder: Path, is_wanted: Callable[[str], bool]) -> None:
+        """Writes the wanted members below `folder`. Neighbours share their requests."""
+        folder.mkdir(exist_ok=True)
+        wanted = list(filter(is_wanted, self._checksums))
+        ends = _ends_of_stretches(self._members, set(wanted))
+        with _noticing_damage():
+            for name in wanted:
+                self._write(name, _place(folder, name), ends[name])
+
+    def extract(self, name: str, file: Path) -> None:
+        """Writes one member to a file."""
+        with _noticing_damage():
+            self._write(name, file, self._ends[name])
+
+    def _write(self, name: str, file: Path, read_ahead_to: int) -> None:
+        if isinstance(self._stream, RangeReader):
+            self._stream.read_ahead_to = read_ahead_to
+        with self._zip.open(name) as content:
+            write_blocks(file, _checked(content, self._checksums[name]))
 
 
 def _ends_of_stretches(members: list[zipfile.ZipInfo], wanted: set[str]) -> dict[str, int]:

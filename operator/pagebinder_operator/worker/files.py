@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import os
 import time
 from base64 import b64encode
 from collections.abc import Callable, Iterator
@@ -14,7 +15,7 @@ import httpx
 from pagebinder.contract.errors import ConversionError, Reason
 from pagebinder.contract.settings import Limit
 from pagebinder_operator.store.transfer import BLOCK, RefusalError, exchange
-from pagebinder_operator.worker.archives import pack, unpack
+from pagebinder_operator.worker.archives import Archive, pack
 from pagebinder_operator.worker.disk import read_blocks, write_blocks
 from pagebinder_operator.worker.ranges import TAIL, Part, RangeReader
 
@@ -26,8 +27,16 @@ RETRY_SECONDS = (1, 2, 4, 8, *[10] * 10)
 
 
 class Files:
-    def __init__(self, client: httpx.Client) -> None:
-        self._client = client
+    def __init__(self, connect: Callable[[], httpx.Client]) -> None:
+        self._connect = connect
+        self._clients = {os.getpid(): connect()}
+
+    @property
+    def _client(self) -> httpx.Client:
+        """This process's client. One that was forked must not use its parent's connections."""
+        if os.getpid() not in self._clients:
+            self._clients[os.getpid()] = self._connect()
+        return self._clients[os.getpid()]
 
     def download(self, url: str, file: Path, limit: Limit | None = None) -> httpx.Headers:
         """Writes an object to a file as it is stored, and returns its headers."""
@@ -50,11 +59,11 @@ class Files:
         self.download(url, archive)
         with archive.open("rb") as stream:
             archive.unlink()
-            unpack(stream, folder, label, lambda _: True)
+            Archive(stream, label).unpack(folder, lambda _: True)
 
-    def download_members(self, url: str, folder: Path, label: str, is_wanted: Callable[[str], bool]) -> None:
-        """Fetches only the wanted members of an archive, and checks them alike."""
-        unpack(RangeReader(partial(self._get_range, url)), folder, label, is_wanted)
+    def open_folder(self, url: str, label: str) -> Archive:
+        """Opens an archive, of which only the members that are read are fetched."""
+        return Archive(RangeReader(partial(self._get_range, url)), label)
 
     def upload_folder(self, folder: Path, url: str, label: str | None = None) -> None:
         self._put(url, partial(pack, folder, label))

@@ -1,17 +1,21 @@
 """Fetches what a render or a merge reads of the steps before it, and nothing else."""
 
 import logging
-from collections.abc import Callable
+import os
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from pagebinder.contract.errors import Reason
-from pagebinder.exchange.assets import ASSETS_FOLDER
+from pagebinder.exchange.assets import ASSETS_FOLDER, INDEX_FILE, fetched_by
 from pagebinder.exchange.task import TASKS_FOLDER
 from pagebinder_operator.jobs.task import MAX_DAMAGED_CHUNKS, Failure, Task
 from pagebinder_operator.store.transfer import MissingObjectError
-from pagebinder_operator.worker.archives import DamagedError
+from pagebinder_operator.worker.archives import Archive, DamagedError
+from pagebinder_operator.worker.failures import StepError, failure_of
 from pagebinder_operator.worker.files import Files
 
 log = logging.getLogger(__name__)
@@ -21,14 +25,6 @@ PARALLEL_DOWNLOADS = 8
 STEP_LABEL = "step"
 
 
-class UnusableInputError(Exception):
-    """Something that an earlier step stored is damaged or gone, and has to be made again."""
-
-    def __init__(self, failure: Failure) -> None:
-        super().__init__(failure.message)
-        self.failure = failure
-
-
 class Steps(NamedTuple):
     """The folders of the plan and of the latest merge. Before the first merge, both are the plan's."""
 
@@ -36,16 +32,21 @@ class Steps(NamedTuple):
     latest: Path
 
 
-def fetch_steps(files: Files, task: Task, folder: Path) -> Steps:
+@contextmanager
+def fetched_steps(files: Files, task: Task, folder: Path) -> Iterator[Steps]:
+    """Fetches what the stage reads of earlier steps. While it runs, each asset comes when it is asked for."""
     folders = [folder / f"step-{index}" for index in range(len(task.steps))]
+    with _noticing_loss():
+        archives = [files.open_folder(url, STEP_LABEL) for url in task.steps]
+        for archive, place in zip(archives, folders, strict=True):
+            archive.unpack(place, partial(_is_read_by, task))
+    report = folder / "asset-failure.json"
     try:
-        for url, place in zip(task.steps, folders, strict=True):
-            files.download_members(url, place, STEP_LABEL, _needed_by(task))
-    except (DamagedError, MissingObjectError) as error:
-        message = f"what an earlier step stored is damaged or gone ({error})"
-        failure = Failure(reason=Reason.RENDER_FAILED, message=message, transient=True, has_lost_step=True)
-        raise UnusableInputError(failure) from None
-    return Steps(folders[0], folders[-1])
+        with fetched_by(partial(_fetch_asset, archives[0], report)):
+            yield Steps(folders[0], folders[-1])
+    finally:
+        if report.exists():
+            raise StepError(Failure.model_validate_json(report.read_bytes()))
 
 
 def fetch_chunks(files: Files, task: Task, folder: Path) -> dict[str, Path]:
@@ -62,7 +63,7 @@ def fetch_chunks(files: Files, task: Task, folder: Path) -> dict[str, Path]:
     with ThreadPoolExecutor(PARALLEL_DOWNLOADS) as pool:
         verdicts = dict(zip(task.chunks, pool.map(is_whole, task.chunks), strict=True))
     if damaged := [key for key, verdict in verdicts.items() if not verdict]:
-        raise UnusableInputError(
+        raise StepError(
             Failure(
                 reason=Reason.RENDER_FAILED,
                 message="stored chunks are damaged or gone",
@@ -73,7 +74,38 @@ def fetch_chunks(files: Files, task: Task, folder: Path) -> dict[str, Path]:
     return {key: folder / key for key in task.chunks}
 
 
-def _needed_by(task: Task) -> Callable[[str], bool]:
+def _is_read_by(task: Task, name: str) -> bool:
+    """Whether a member is needed from the start."""
+    if name.startswith(f"{ASSETS_FOLDER}/"):
+        return name == f"{ASSETS_FOLDER}/{INDEX_FILE}"
     if task.stage == "render":
-        return lambda name: name.startswith(f"{ASSETS_FOLDER}/") or name == f"{TASKS_FOLDER}/{task.key}"
-    return lambda name: not name.startswith(f"{TASKS_FOLDER}/")
+        return name == f"{TASKS_FOLDER}/{task.key}"
+    return not name.startswith(f"{TASKS_FOLDER}/")
+
+
+def _fetch_asset(plan: Archive, report: Path, file: Path) -> None:
+    """Fetches an asset, in whichever process needs it.
+
+    After a failure the engine gets empty files, and the `report` then fails the step.
+    """
+    # Another process may want the same file, and must not see a part of it.
+    draft = file.with_suffix(f".{os.getpid()}")
+    if not report.exists():
+        try:
+            with _noticing_loss():
+                plan.extract(f"{ASSETS_FOLDER}/{file.name}", draft)
+            draft.replace(file)
+        except Exception as error:
+            draft.write_text(failure_of(error).model_dump_json(), encoding="utf-8")
+            draft.replace(report)
+    file.touch()
+
+
+@contextmanager
+def _noticing_loss() -> Iterator[None]:
+    try:
+        yield
+    except (DamagedError, MissingObjectError) as error:
+        message = f"what an earlier step stored is damaged or gone ({error})"
+        failure = Failure(reason=Reason.RENDER_FAILED, message=message, transient=True, has_lost_step=True)
+        raise StepError(failure) from None

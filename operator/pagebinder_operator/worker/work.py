@@ -1,8 +1,8 @@
 """Runs one stage between the store and the renderer, which works on local folders."""
 
-import logging
 import os
 from contextlib import suppress
+from functools import partial
 from pathlib import Path, PurePosixPath
 
 from pagebinder.contract.errors import ConversionError, Reason
@@ -12,11 +12,10 @@ from pagebinder.render.stage import render
 from pagebinder_operator.jobs import task as objects
 from pagebinder_operator.jobs.task import Failure, PodSecret, Source, Task
 from pagebinder_operator.store.transfer import MissingObjectError, direct_client, largest_source
+from pagebinder_operator.worker.failures import failure_of
 from pagebinder_operator.worker.files import Files
-from pagebinder_operator.worker.inputs import STEP_LABEL, UnusableInputError, fetch_chunks, fetch_steps
+from pagebinder_operator.worker.inputs import STEP_LABEL, fetch_chunks, fetched_steps
 from pagebinder_operator.worker.sources import inflate, stored_charset
-
-log = logging.getLogger(__name__)
 
 
 class Work:
@@ -25,7 +24,7 @@ class Work:
         self._folder = folder
         self._out = folder / "out"
         self._settings = Settings.from_environment()
-        self._files = Files(direct_client(self._settings, pod_secret.task_url))
+        self._files = Files(partial(direct_client, self._settings, pod_secret.task_url))
 
     def do(self) -> Failure | None:
         task = None
@@ -35,16 +34,8 @@ class Work:
             self._files.download(self._pod_secret.task_url, file)
             task = Task.model_validate_json(file.read_bytes())
             self._upload_results(self._run(task), task)
-        except UnusableInputError as error:
-            failure = error.failure
-        except ConversionError as error:
-            failure = Failure(reason=error.reason, message=error.message, transient=error.transient)
-        except MemoryError:
-            failure = Failure(reason=Reason.OUT_OF_MEMORY, message="the renderer ran out of memory")
         except Exception as error:
-            log.exception("the renderer crashed")
-            message = f"the renderer crashed: {type(error).__name__}: {error}"
-            failure = Failure(reason=Reason.RENDER_FAILED, message=message, transient=True)
+            failure = failure_of(error)
         else:
             return None
         diagnostics = self._out / DIAGNOSTICS_FOLDER
@@ -61,20 +52,20 @@ class Work:
             from pagebinder.driver import stages
 
             return stages.plan(self._request(task.source), self._out, cores=cores)
-        plan, latest = fetch_steps(self._files, task, self._folder)
-        if task.stage == "render":
-            render(task.key, plan=plan, ordered_by=latest, out=self._out, cores=cores, shrink=task.shrink)
-            return None
-        from pagebinder.driver import stages
+        with fetched_steps(self._files, task, self._folder) as (plan, latest):
+            if task.stage == "render":
+                render(task.key, plan=plan, ordered_by=latest, out=self._out, cores=cores, shrink=task.shrink)
+                return None
+            from pagebinder.driver import stages
 
-        return stages.merge(
-            plan=plan,
-            previous=latest,
-            chunks=fetch_chunks(self._files, task, self._folder),
-            out=self._out,
-            secrets=self._pod_secret.secrets,
-            cores=cores,
-        )
+            return stages.merge(
+                plan=plan,
+                previous=latest,
+                chunks=fetch_chunks(self._files, task, self._folder),
+                out=self._out,
+                secrets=self._pod_secret.secrets,
+                cores=cores,
+            )
 
     def _request(self, source: Source) -> Request:
         origin = source.spec.source

@@ -4,6 +4,8 @@ import hashlib
 import json
 import shutil
 from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
@@ -12,6 +14,31 @@ from pagebinder.contract.errors import Problem, Reason
 from pagebinder.network import urls
 
 ASSETS_FOLDER = "assets"
+INDEX_FILE = "index.json"
+
+# Not an argument, because it must reach the processes that engines run in, and those get it by forking.
+_fetch: Callable[[Path], None] | None = None
+
+
+@contextmanager
+def fetched_by(fetch: Callable[[Path], None]) -> Iterator[None]:
+    """Lets a stage run on a folder that holds only the index. `fetch` writes a file when it is first needed.
+
+    It must not raise: an engine would take that for a fault of the document's, or wait for ever.
+    """
+    global _fetch
+    _fetch = fetch
+    try:
+        yield
+    finally:
+        _fetch = None
+
+
+def at_hand(file: Path) -> Path:
+    """Returns a file of the assets' folder, once it is there to be read."""
+    if _fetch and not file.exists():
+        _fetch(file)
+    return file
 
 
 @dataclass(frozen=True)
@@ -34,7 +61,7 @@ class Assets:
     def add(self, url: str, content: bytes, media_type: str, final_url: str | None = None) -> Asset:
         asset = Asset(final_url or url, media_type, hashlib.sha256(content).hexdigest())
         self.folder.mkdir(parents=True, exist_ok=True)
-        self.path(asset).write_bytes(content)
+        (self.folder / asset.digest).write_bytes(content)
         self.found[urls.key(url)] = asset
         return asset
 
@@ -42,7 +69,7 @@ class Assets:
         with file.open("rb") as content:
             asset = Asset(final_url or url, media_type, hashlib.file_digest(content, "sha256").hexdigest())
         self.folder.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(file, self.path(asset))
+        shutil.copyfile(file, self.folder / asset.digest)
         self.found[urls.key(url)] = asset
         return asset
 
@@ -57,7 +84,7 @@ class Assets:
         return Problem(Reason.ASSET_MISSING, f"{urls.shown(url)} was not fetched")
 
     def path(self, asset: Asset) -> Path:
-        return self.folder / asset.digest
+        return at_hand(self.folder / asset.digest)
 
     def save(self) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -65,12 +92,12 @@ class Assets:
             "found": {key: asdict(asset) for key, asset in self.found.items()},
             "failed": {key: asdict(problem) for key, problem in self.failed.items()},
         }
-        (self.folder / "index.json").write_text(json.dumps(index))
+        (self.folder / INDEX_FILE).write_text(json.dumps(index))
 
     @classmethod
     def load(cls, folder: Path) -> Self:
         assets = cls(folder)
-        index = json.loads((folder / "index.json").read_text())
+        index = json.loads((folder / INDEX_FILE).read_text())
         assets.found = {key: Asset(**asset) for key, asset in index["found"].items()}
         assets.failed = {key: Problem(**problem) for key, problem in index["failed"].items()}
         return assets

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from pagebinder.exchange.assets import at_hand
 from pagebinder.exchange.finishing import AttachedFile
 from pagebinder.pdf.output import Output
 from pagebinder.pdf.syntax import encoded, name
@@ -16,13 +17,13 @@ def attach(output: Output, attachments: list[AttachedFile], folder: Path) -> Non
     for attachment in attachments:
         is_known = _MEDIA_TYPE.fullmatch(attachment.media_type)
         media_type = attachment.media_type if is_known else "application/octet-stream"
-        data = (folder / attachment.file).read_bytes()
+        file = at_hand(folder / attachment.file)
         entries = {
             "/Type": b"/EmbeddedFile",
             "/Subtype": name(f"/{media_type}"),
-            "/Params": {"/Size": len(data)},
+            "/Params": {"/Size": file.stat().st_size},
         }
-        content = output.stream(entries, data)
+        content = output.stream_file(entries, file)
         files[attachment.name] = output.put(
             {
                 "/Type": b"/Filespec",

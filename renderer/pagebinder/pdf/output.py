@@ -4,6 +4,9 @@ import hashlib
 import zlib
 from io import BytesIO
 from itertools import accumulate
+from mmap import ACCESS_READ, mmap
+from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any, BinaryIO, cast
 
 from pypdf import PdfWriter
@@ -16,6 +19,7 @@ _OBJECTS_PER_STREAM = 400
 # Below this, naming the filter takes more room than it saves.
 _WORTH_COMPRESSING = 100
 _IN_FILE, _IN_STREAM = 1, 2
+_BLOCK = 1024 * 1024
 
 
 class Output(PdfWriter):
@@ -71,6 +75,17 @@ class Output(PdfWriter):
             entries, data = encrypted, content
         self._emit_stream(at, entries, data)
         return at
+
+    def stream_file(self, entries: dict[str, Any], file: Path) -> ObjectId:
+        """Stores a file as a compressed stream. It is read into memory only if it must be encrypted."""
+        packer = zlib.compressobj()
+        with file.open("rb") as content, TemporaryFile() as packed:
+            while block := content.read(_BLOCK):
+                packed.write(packer.compress(block))
+            packed.write(packer.flush())
+            packed.flush()
+            with mmap(packed.fileno(), 0, access=ACCESS_READ) as data:
+                return self.stream({**entries, "/Filter": b"/FlateDecode"}, cast(bytes, data))
 
     def finish(self, info: dict[str, str]) -> tuple[int, str]:
         """Writes the end of the file, and returns its size and SHA-256."""

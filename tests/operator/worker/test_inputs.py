@@ -10,10 +10,12 @@ import httpx
 import pytest
 
 from pagebinder.contract.errors import ConversionError
+from pagebinder.exchange.assets import at_hand
 from pagebinder_operator.jobs.task import MAX_DAMAGED_CHUNKS, Failure, Task
-from pagebinder_operator.worker.archives import DamagedError, pack, unpack
+from pagebinder_operator.worker.archives import Archive, DamagedError, pack
+from pagebinder_operator.worker.failures import StepError
 from pagebinder_operator.worker.files import Files
-from pagebinder_operator.worker.inputs import STEP_LABEL, UnusableInputError, fetch_chunks, fetch_steps
+from pagebinder_operator.worker.inputs import STEP_LABEL, fetch_chunks, fetched_steps
 from pagebinder_operator.worker.ranges import TAIL
 from tests.operator.conversion.situations import A, B, C
 
@@ -25,7 +27,7 @@ CHUNK = {"report.json": b"{}", "pages/0.pdf": random.Random(0).randbytes(300)}
 class Store:
     def __init__(self, folder):
         self.folder, self.objects, self.sent, self.serves_ranges = folder, {}, 0, True
-        self.files = Files(httpx.Client(transport=httpx.MockTransport(self._answer)))
+        self.files = Files(lambda: httpx.Client(transport=httpx.MockTransport(self._answer)))
 
     def add(self, name, label, contents):
         for path, content in contents.items():
@@ -70,9 +72,15 @@ def contents(folder):
     return {str(file.relative_to(folder)): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
 
 
-PLAN = {"assets/photo": b"a" * MIB, "plan.json": b"p" * MIB} | {
-    f"tasks/{key}": key.encode() * 10_000 for key in (A, B, C)
-}
+def read_photo(store, task, pod):
+    """Does what a stage does that shows one of the assets. Returns the plan's folder."""
+    with fetched_steps(store.files, task, pod) as steps:
+        at_hand(steps.plan / "assets/photo").read_bytes()
+    return steps.plan
+
+
+ASSETS = {"assets/a-photo": b"o" * MIB, "assets/index.json": b"{}", "assets/photo": b"a" * MIB}
+PLAN = ASSETS | {"plan.json": b"p" * MIB} | {f"tasks/{key}": key.encode() * 10_000 for key in (A, B, C)}
 
 
 @pytest.mark.parametrize(
@@ -80,8 +88,9 @@ PLAN = {"assets/photo": b"a" * MIB, "plan.json": b"p" * MIB} | {
 )
 def test_a_pod_fetches_only_what_it_reads(store, pod, stage, names):
     store.add("plan", STEP_LABEL, PLAN)
-    steps = fetch_steps(store.files, task(stage, key=B, steps=[URL + "plan"]), pod)
-    assert contents(steps.plan) == {name: PLAN[name] for name in names}
+    names = [*names, "assets/index.json"]
+    plan = read_photo(store, task(stage, key=B, steps=[URL + "plan"]), pod)
+    assert contents(plan) == {name: PLAN[name] for name in names}
     assert store.sent < sum(len(PLAN[name]) for name in names) + TAIL + 1000
 
 
@@ -90,7 +99,7 @@ def test_a_pod_fetches_only_what_it_reads(store, pod, stage, names):
     [
         lambda data: data[:-30],
         lambda data: data[:10],
-        lambda data: data[:99] + b"?" + data[100:],
+        lambda data: data.replace(b"a" * 99, b"?" + b"a" * 98, 1),
         lambda _: None,
     ],
     ids=["cut short", "a stump", "one byte", "gone"],
@@ -98,8 +107,8 @@ def test_a_pod_fetches_only_what_it_reads(store, pod, stage, names):
 def test_a_damaged_plan_is_reported(store, pod, damage):
     store.add("plan", STEP_LABEL, PLAN)
     store.objects["plan"] = damage(store.objects["plan"])
-    with pytest.raises(UnusableInputError) as raised:
-        fetch_steps(store.files, task("render", key=A, steps=[URL + "plan"]), pod)
+    with pytest.raises(StepError) as raised:
+        read_photo(store, task("render", key=A, steps=[URL + "plan"]), pod)
     assert raised.value.failure.has_lost_step
 
 
@@ -107,7 +116,7 @@ def test_a_store_without_ranges_is_named(store, pod):
     store.add("plan", STEP_LABEL, PLAN)
     store.serves_ranges = False
     with pytest.raises(ConversionError, match="Range header"):
-        fetch_steps(store.files, task("merge", steps=[URL + "plan"]), pod)
+        read_photo(store, task("merge", steps=[URL + "plan"]), pod)
 
 
 def test_a_merge_reports_every_chunk_that_it_cannot_use(store, pod):
@@ -115,7 +124,7 @@ def test_a_merge_reports_every_chunk_that_it_cannot_use(store, pod):
     whole = store.objects["whole"]
     store.objects |= {"short": whole[:400], "empty": b"", "mistaken": whole}
     keys = ["whole", "short", "empty", "mistaken", "gone"]
-    with pytest.raises(UnusableInputError) as raised:
+    with pytest.raises(StepError) as raised:
         fetch_chunks(store.files, task("merge", chunks={key: URL + key for key in keys}), pod)
     assert raised.value.failure.damaged_chunks == keys[1:]
     assert contents(pod / "whole") == CHUNK
@@ -127,7 +136,7 @@ def test_damage_anywhere_is_noticed_or_harmless(store, pod, filler):
     whole, noticed = store.objects["chunk"], 0
     for at in range(len(whole)):
         try:
-            unpack(BytesIO(whole[:at] + filler + whole[at + len(filler) :]), pod, A, lambda _: True)
+            Archive(BytesIO(whole[:at] + filler + whole[at + len(filler) :]), A).unpack(pod, lambda _: True)
         except DamagedError:
             noticed += 1
         else:
@@ -148,7 +157,7 @@ def test_no_file_is_held_in_memory(tmp_path, pod):
     try:
         with (tmp_path / "archive").open("w+b") as archive:
             archive.writelines(pack(tmp_path / "out", A))
-            unpack(archive, pod, A, lambda _: True)
+            Archive(archive, A).unpack(pod, lambda _: True)
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
