@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pagebinder.engines.interface import Draft
 from pagebinder.engines.registry import open_engine
+from pagebinder.exchange import progress
 from pagebinder.exchange.assets import Assets
 from pagebinder.exchange.flow import RESTART, ROWS_AHEAD
 from pagebinder.exchange.layout import Layout, same_scale
@@ -40,6 +41,7 @@ class ChunkRenderer:
         position, is_odd, growth = task.start, task.is_odd, 1
         setbacks: Counter[int] = Counter()
         while position < task.stop:
+            progress.chunk_has(self._out.name, sum(len(kept.pages) for kept in windows))
             end, goal = self._extent(position, self._size * growth)
             draft = self._lay_out(position, end, goal, is_odd, marks_all=growth > 1)
             window = self._choose(draft.layout, position, end, goal)

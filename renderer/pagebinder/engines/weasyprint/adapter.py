@@ -19,6 +19,7 @@ from pagebinder.engines.interface import unreadable_image
 from pagebinder.engines.processes import end_with_parent, killed
 from pagebinder.engines.weasyprint import caches, fonts, internals, pictures, remaking
 from pagebinder.engines.weasyprint.stack import call_with_room
+from pagebinder.exchange import progress
 from pagebinder.exchange.assets import Asset, Assets
 from pagebinder.exchange.layout import Layout, Options
 from pagebinder.network import urls
@@ -120,6 +121,13 @@ class _Listener(logging.Handler):
             self._warnings.append(unreadable_image(urls.shown(subject)))
 
 
+def _count_page(record: logging.LogRecord) -> bool:
+    """Takes the number of the page that is being laid out from WeasyPrint's log, and drops the record."""
+    if str(record.msg).endswith("Page %d") and isinstance(record.args, tuple):
+        progress.window_has(int(str(record.args[0])))
+    return False
+
+
 def _serve(pipe: Connection, html: str, options: Options, assets: Assets, scratch: str) -> None:
     end_with_parent()
     tempfile.tempdir = scratch
@@ -132,6 +140,8 @@ def _serve(pipe: Connection, html: str, options: Options, assets: Assets, scratc
     fetcher = _Fetcher(assets, warnings)
     logger = logging.getLogger("weasyprint")
     logger.handlers, logger.propagate = [_Listener(fetcher, warnings)], False
+    logger.getChild("progress").setLevel(logging.INFO)
+    logger.getChild("progress").addFilter(_count_page)
     try:
         source = HTML(string=html, base_url=options.base_url, url_fetcher=fetcher, media_type=options.media)
         document, layout = internals.render(source, options)
