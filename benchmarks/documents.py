@@ -62,12 +62,13 @@ def real_manual(folder: Path) -> str:
     return html.replace("</head>", f"<style>{PAGE}</style></head>")
 
 
-def photographs(folder: Path, count: int) -> str:
+def photographs(folder: Path, count: int, scale: int = 1) -> str:
     random = Random(count)
+    width, height = 120 * scale, 80 * scale
     figures = []
     for number in range(count):
-        noise = Image.frombytes("RGB", (120, 80), random.randbytes(120 * 80 * 3))
-        noise.resize((1200, 800), Image.Resampling.BICUBIC).save(folder / f"{number}.jpg")
+        noise = Image.frombytes("RGB", (width, height), random.randbytes(width * height * 3))
+        noise.resize((10 * width, 10 * height), Image.Resampling.BICUBIC).save(folder / f"{number}.jpg")
         heading = f"<h1>Set {number}</h1>" * (number % 20 == 0)
         figures.append(f"{heading}<img src={number}.jpg>{handbook.paragraph(random)}")
     return page("".join(figures), "img { display: block; width: 120mm } h1 { break-before: page }")

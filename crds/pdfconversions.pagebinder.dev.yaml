@@ -31,6 +31,9 @@ spec:
     - name: Chunks
       type: integer
       jsonPath: .status.chunks.total
+    - name: Laid out
+      type: integer
+      jsonPath: .status.progress.pages
     - name: Pages
       type: integer
       jsonPath: .status.result.pages
@@ -675,6 +678,22 @@ spec:
                   reused:
                     description: Those taken from an earlier conversion.
                     type: integer
+              progress:
+                description: How far the work has come, while it goes on.
+                type: object
+                properties:
+                  pages:
+                    description: Pages laid out so far. Those laid out twice count twice, and those of reused chunks
+                      not at all.
+                    type: integer
+                  activity:
+                    description: What is being done, if that is not laying out pages.
+                    type: string
+                  updateTime:
+                    description: When the work was last seen to go on.
+                    type: string
+                required:
+                - updateTime
               cuts:
                 description: Places where the document was cut, between chunks and inside them.
                 type: integer

@@ -13,7 +13,7 @@ from pagebinder_operator.resources import names
 from pagebinder_operator.resources.conversion import Conversion, Published
 from pagebinder_operator.runtime.clock import Clock
 from pagebinder_operator.runtime.context import Context
-from pagebinder_operator.store.buckets import Store
+from pagebinder_operator.store.buckets import Passage, Store
 from pagebinder_operator.store.scratch import Scratch
 from pagebinder_operator.store.transfer import direct_client, exchange
 from tests.operator.builders import TIME, body, config
@@ -81,7 +81,9 @@ def publish(context, one, pdf):
     source = context.scratch.key(one, "run", "folder", "result.pdf")
     transfer("PUT", context.store.sign("PUT", source), content=pdf)
     try:
-        one.status.result = asyncio.run(Outputs(context, one).publish(one.output.s3, source, result_for(pdf)))
+        one.status.result = asyncio.run(
+            Outputs(context, one).publish(one.output.s3, source, result_for(pdf), Passage())
+        )
     finally:
         context.scratch.remove_runs(one)
     one.status.published = Published(s3=one.output.s3, time=TIME)

@@ -12,8 +12,8 @@ from datetime import UTC, datetime
 import psutil
 import pytest
 
+from pagebinder.contract.status import stamp
 from pagebinder_operator.plugin import connection
-from pagebinder_operator.resources.base import stamp
 from tests.operator.api_server import ApiServer
 from tests.operator.builders import body
 from tests.operator.wiring import result_for

@@ -13,6 +13,7 @@ from PIL import Image
 from pypdf import PdfReader
 
 from pagebinder.contract.spec import ConversionSpec
+from pagebinder.contract.status import Progress
 from pagebinder.contract.steps import Outcome
 from pagebinder_operator.jobs import task as objects
 from pagebinder_operator.jobs.task import Failure, PodSecret, Source, Task
@@ -47,7 +48,13 @@ class Pods:
     def run(self, name, stage, **fields):
         """Runs a step, and returns its failure if it has one."""
         uploads = {one: self.store.sign("PUT", f"{name}/{one}") for one in objects.UPLOADS}
-        task = Task(stage=stage, cores=1, uploads=uploads, **fields)
+        task = Task(
+            stage=stage,
+            cores=1,
+            uploads=uploads,
+            progress=self.store.sign("PUT", f"{name}/progress"),
+            **fields,
+        )
         self.store.put(f"{name}/task", task.model_dump_json(exclude_unset=True).encode())
         secret = PodSecret(conversion="team/album", task_url=self.url(name, "task"), environment={})
         (self.folder / name).mkdir()
@@ -109,6 +116,8 @@ def test_each_pod_fetches_its_own_pictures_and_none_is_lost(pods, engine):
     assert pods.assets("merge") == {"margin.png"}
     pdf = PdfReader(BytesIO(pods.read("merge", objects.RESULT)))
     assert {image.image.width for page in pdf.pages for image in page.images} == set(WIDTHS.values())
+    counted = [Progress.model_validate_json(pods.read(key, "progress")).pages for key in keys]
+    assert (sum(counted), all(counted)) == (len(pdf.pages), True)
     assert pdf.attachments["data.csv"] == [b"a,b"]
 
 

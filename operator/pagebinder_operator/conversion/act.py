@@ -21,6 +21,7 @@ from pagebinder_operator.conversion.decisions.decision import (
 )
 from pagebinder_operator.conversion.decisions.facts import Effects
 from pagebinder_operator.conversion.launch import Launcher
+from pagebinder_operator.conversion.publishing import shown_in_status
 from pagebinder_operator.conversion.setbacks import setback_of
 from pagebinder_operator.data.outputs import Outputs, diagnostics_key
 from pagebinder_operator.jobs import task
@@ -126,7 +127,8 @@ async def _publish(context: Context, conversion: Conversion, run: Run, result: R
     outputs = Outputs(context, conversion)
     earlier, earlier_result = conversion.status.published, conversion.status.result
     source = context.scratch.key(conversion, run.id, run.steps[-1], task.RESULT)
-    result = await outputs.publish(conversion.output.s3, source, result)
+    async with shown_in_status(context, conversion, result.bytes) as passage:
+        result = await outputs.publish(conversion.output.s3, source, result, passage)
     # Two spellings of a location may name one object, which now holds the new PDF.
     moved = earlier_result and (earlier_result.bucket, earlier_result.key) != (result.bucket, result.key)
     if earlier and moved and not outputs.is_retained(earlier.s3):

@@ -38,6 +38,7 @@ async def gather(context: Context, conversion: Conversion) -> Facts:
         facts.jobs = _latest_jobs(context.view, conversion, run)
         await _read_outcomes(context, conversion, run, facts)
         await _collect_chunks(context, conversion, run, facts)
+        await asyncio.to_thread(_read_progress, context, conversion, run, facts)
         await _read_refusals(context, conversion, facts)
         # Last, so that other conversions have no time to take the same room.
         await _read_room(context, conversion, facts)
@@ -114,6 +115,15 @@ async def _collect_chunks(context: Context, conversion: Conversion, run: Run, fa
         if chunk not in facts.rendered and latest and (folder := latest.finished_folder):
             await asyncio.to_thread(context.scratch.keep_chunk, conversion, run.id, folder, chunk)
             facts.rendered[chunk] = run.id
+
+
+def _read_progress(context: Context, conversion: Conversion, run: Run, facts: Facts) -> None:
+    done = {str(number) for number in range(len(facts.outcomes))}
+    done |= {chunk for chunk in facts.ordered_chunks if facts.rendered.get(chunk) == run.id}
+    at_work = {step for step, latest in facts.jobs.items() if latest.job.state.started} - done
+    for steps, reports in ((done, facts.last_reports), (at_work, facts.reports)):
+        found = (context.scratch.progress(conversion, run.id, step, is_done=step in done) for step in steps)
+        reports.extend(filter(None, found))
 
 
 async def _read_refusals(context: Context, conversion: Conversion, facts: Facts) -> None:

@@ -124,6 +124,7 @@ class Launcher:
             stage=attempt.stage,
             cores=self._size.cores,
             uploads={name: self._sign("PUT", attempt.folder, name) for name in task.UPLOADS},
+            progress=self._sign("PUT", task.PROGRESS, attempt.step),
             source=source,
             steps=[self._sign("GET", folder, task.FOLDER) for folder in inputs],
             chunks={

@@ -1,7 +1,6 @@
 """Publishing and removing PDFs. Each is marked with who wrote it, and no one else's is ever touched."""
 
 import asyncio
-import threading
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Executor
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing
@@ -17,7 +16,7 @@ from pagebinder_operator.resources import names
 from pagebinder_operator.resources.conversion import Conversion
 from pagebinder_operator.runtime import reporting
 from pagebinder_operator.runtime.context import Context
-from pagebinder_operator.store.buckets import Bucket
+from pagebinder_operator.store.buckets import Bucket, Passage
 from pagebinder_operator.store.checksums import matches, verified
 from pagebinder_operator.store.transfer import RefusalError
 
@@ -70,15 +69,16 @@ class Outputs:
             if metadata is None and location.endpoint:
                 await self._in_thread(lambda: bucket.require_bucket(key))
 
-    async def publish(self, location: Location | None, source: str, result: Result) -> Result:
-        abandoned = threading.Event()
+    async def publish(
+        self, location: Location | None, source: str, result: Result, passage: Passage
+    ) -> Result:
         async with self._open(location) as (bucket, key, metadata):
             self._refuse_foreign(bucket, key, metadata)
             try:
-                await self._in_thread(lambda: self._write(Place(bucket, key), source, result, abandoned))
+                await self._in_thread(lambda: self._write(Place(bucket, key), source, result, passage))
             finally:
                 # A thread cannot be cancelled, and its PDF must not land after a later run's.
-                abandoned.set()
+                passage.is_abandoned = True
         return result.model_copy(update={"bucket": bucket.name, "key": key})
 
     @asynccontextmanager
@@ -138,12 +138,10 @@ class Outputs:
         with closing(bucket.blocks(key)) as blocks:
             return self._marks if matches(blocks, result) else metadata
 
-    def _write(self, place: Place, source: str, result: Result, abandoned: threading.Event) -> None:
+    def _write(self, place: Place, source: str, result: Result, passage: Passage) -> None:
         bucket, key = place
         with closing(self._context.store.blocks(source)) as blocks:
-            bucket.write(
-                key, verified(blocks, result), result.bytes, "application/pdf", self._marks, abandoned
-            )
+            bucket.write(key, verified(blocks, result), result.bytes, "application/pdf", self._marks, passage)
         stored = bucket.metadata(key)
         if stored is not None and OWNER not in stored:
             # Left there, it would pass for someone else's, and could be neither fetched nor replaced.

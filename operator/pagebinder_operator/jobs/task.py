@@ -22,6 +22,8 @@ OUTCOME = "outcome.json"
 RESULT = "result.pdf"
 DIAGNOSTICS = "diagnostics.zip"
 UPLOADS = (FOLDER, OUTCOME, RESULT, DIAGNOSTICS)
+# The folder, beside those of the attempts, in which each step has one object for its progress.
+PROGRESS = "progress"
 
 # Kubernetes cuts a termination message at 4,096 bytes.
 MAX_FAILURE_BYTES = 4000
@@ -67,6 +69,8 @@ class Task(Model):
     stage: Stage
     cores: int
     uploads: dict[str, str]
+    progress: str
+    """Where to put how far it has come."""
     source: Source | None = None
     steps: list[str] = Field(default_factory=list)
     """The folder of the plan and, if there was one, of the latest merge."""

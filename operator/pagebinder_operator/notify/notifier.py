@@ -16,6 +16,7 @@ import httpx
 
 from pagebinder.contract.errors import ConversionError, Reason
 from pagebinder.contract.spec.lifecycle import Notify
+from pagebinder.contract.status import stamp
 from pagebinder.network.client import guarded_client
 from pagebinder.network.urls import origin
 from pagebinder_operator.data.dependencies import Dependencies
@@ -23,7 +24,7 @@ from pagebinder_operator.data.outputs import Outputs
 from pagebinder_operator.kube.client import ApiError
 from pagebinder_operator.notify import webhook
 from pagebinder_operator.notify.webhook import Answer
-from pagebinder_operator.resources.base import Json, Key, stamp
+from pagebinder_operator.resources.base import Json, Key
 from pagebinder_operator.resources.conversion import Conversion, Notification
 from pagebinder_operator.runtime.context import Context
 

@@ -12,8 +12,9 @@ from http import HTTPStatus
 from standardwebhooks import Webhook
 
 from pagebinder.contract.errors import ConversionError, Reason
+from pagebinder.contract.status import stamp
 from pagebinder_operator.resources import names
-from pagebinder_operator.resources.base import Json, stamp
+from pagebinder_operator.resources.base import Json
 from pagebinder_operator.resources.conversion import Conversion, Notification
 
 SENDING, DELIVERED, RETRYING, FAILED = "Sending", "Delivered", "Retrying", "DeliveryFailed"

@@ -5,22 +5,23 @@ import hashlib
 import secrets
 import sys
 import time
-from collections.abc import Callable
-from contextlib import suppress
-from datetime import timedelta
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from pagebinder.cli.output import replacing
 from pagebinder.cli.progress import progress
 from pagebinder.contract.errors import Reason
-from pagebinder.contract.status import Status
+from pagebinder.contract.status import Progress, Status, stamp
 from pagebinder_operator.kube.client import ApiError, Kube
 from pagebinder_operator.kube.kinds import CONVERSIONS, SERVICES, Kind
 from pagebinder_operator.relay.access import PASS_HEADER, PASS_PREFIX, pass_annotation, pass_holds
 from pagebinder_operator.relay.client import Document, RelayClient, result_of
-from pagebinder_operator.resources.base import Json, stamp
+from pagebinder_operator.resources.base import Json
 from pagebinder_operator.resources.conversion import UPLOAD_AWAITED, Conversion
+from pagebinder_operator.runtime.ticking import ticking
 from pagebinder_operator.web.problems import ProblemError, Refusal
 
 SHORTEST_PAUSE, LONGEST_PAUSE = 0.1, 2
@@ -83,7 +84,8 @@ class Cluster:
         conversion = await self._until(name, lambda one: bool(one.status.relay))
         # If it has failed already, as for its size, the wait that follows says why.
         if not conversion.finished:
-            await self._relay(conversion).upload(conversion, document)
+            async with _showing(document, "uploaded"):
+                await self._relay(conversion).upload(conversion, document)
 
     async def wait(self, name: str) -> Conversion:
         with progress() as show:
@@ -106,7 +108,10 @@ class Cluster:
         await self._renew_pass(conversion)
         with replacing(output) as draft, draft.open("wb") as file:
             try:
-                async with self._relay(conversion).download(conversion) as blocks:
+                async with (
+                    _showing(file, "downloaded"),
+                    self._relay(conversion).download(conversion) as blocks,
+                ):
                     async for block in blocks:
                         checksum.update(block)
                         file.write(block)
@@ -143,6 +148,20 @@ class Cluster:
             return self.kube.stream(method, proxy + path, headers={PASS_HEADER: self._key}, data=data)
 
         return RelayClient(ask)
+
+
+@asynccontextmanager
+async def _showing(file: IO[bytes], verb: str) -> AsyncIterator[None]:
+    """Shows how much of a file has been read or written, if that takes long."""
+    with progress() as show:
+
+        async def show_position() -> None:
+            # The HTTP client closes a file once it has sent it.
+            activity = "waiting for the store" if file.closed else f"{file.tell() // 10**6:,} MB {verb}"
+            show(Status(progress=Progress(activity=activity, update_time=stamp(datetime.now(UTC)))))
+
+        async with ticking(show_position):
+            yield
 
 
 def _obstacle(conversion: Conversion, waited: float) -> str | None:

@@ -1,6 +1,6 @@
 """What both kinds of resource share."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from pydantic import ConfigDict, ValidationError
@@ -37,11 +37,6 @@ def validated(model: type[M], spec: object) -> M:
 def as_json(spec: Model) -> Json:
     """The fields that were set, as JSON. Stored in a resource, a default would look like a choice."""
     return spec.model_dump(mode="json", exclude_unset=True, exclude_none=True)
-
-
-def stamp(time: datetime) -> str:
-    """Writes a time as Kubernetes does."""
-    return time.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 class Condition(Model):

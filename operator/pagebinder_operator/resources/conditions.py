@@ -4,7 +4,8 @@ from datetime import datetime
 from typing import Literal
 
 from pagebinder.contract.errors import Problem
-from pagebinder_operator.resources.base import Condition, stamp
+from pagebinder.contract.status import stamp
+from pagebinder_operator.resources.base import Condition
 from pagebinder_operator.resources.conversion import ConversionStatus
 from pagebinder_operator.resources.schedule import ScheduleStatus
 

@@ -8,8 +8,9 @@ from pydantic import ConfigDict, Field
 
 from pagebinder.contract.spec import ConversionSpec
 from pagebinder.contract.spec.base import Model
+from pagebinder.contract.status import stamp
 from pagebinder_operator.resources import names
-from pagebinder_operator.resources.base import Condition, Json, Resource, as_json, stamp, validated
+from pagebinder_operator.resources.base import Condition, Json, Resource, as_json, validated
 from pagebinder_operator.resources.conversion import Conversion
 from pagebinder_operator.resources.ticks import Ticks
 

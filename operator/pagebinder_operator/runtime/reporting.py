@@ -4,10 +4,11 @@ import logging
 from contextlib import suppress
 from http import HTTPStatus
 
+from pagebinder.contract.status import stamp
 from pagebinder_operator.kube.client import ApiError
 from pagebinder_operator.kube.kinds import EVENTS, Kind
 from pagebinder_operator.resources import names
-from pagebinder_operator.resources.base import Json, Resource, stamp
+from pagebinder_operator.resources.base import Json, Resource
 from pagebinder_operator.runtime.context import Context
 
 MAX_EVENT_MESSAGE = 1024

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from pagebinder.contract.errors import ConversionError, Problem, Reason
+from pagebinder.contract.status import stamp
 from pagebinder_operator.resources import conditions
-from pagebinder_operator.resources.base import stamp
 from pagebinder_operator.resources.conditions import State
 from pagebinder_operator.resources.schedule import Schedule, ScheduleSpec, ScheduleStatus
 from pagebinder_operator.runtime.view import Summary

@@ -28,17 +28,35 @@ log = logging.getLogger(__name__)
 _META = "x-amz-meta-"
 
 
-class _Spool(SpooledTemporaryFile[bytes]):
-    """A temporary file that cannot be read once its upload is abandoned."""
+class Passage:
+    """Lets another thread follow one `write`, and abandon it."""
 
-    def __init__(self, abandoned: threading.Event | None) -> None:
+    # The content is put into a file, read for its checksums, and read to be sent.
+    _PASSES = 3
+
+    def __init__(self) -> None:
+        self.is_abandoned = False
+        self._passed = 0
+
+    def add(self, block: bytes) -> bytes:
+        if self.is_abandoned:
+            raise ConversionError(Reason.STORAGE_UNAVAILABLE, "the upload was abandoned", True)
+        self._passed += len(block)
+        return block
+
+    def share_of(self, size: int) -> float:
+        return min(self._passed / (size * self._PASSES or 1), 1)
+
+
+class _Spool(SpooledTemporaryFile[bytes]):
+    """A temporary file that counts what is read of it."""
+
+    def __init__(self, passage: Passage) -> None:
         super().__init__(BLOCK)
-        self._abandoned = abandoned
+        self._passage = passage
 
     def read(self, size: int = -1, /) -> bytes:
-        if self._abandoned and self._abandoned.is_set():
-            raise ConversionError(Reason.STORAGE_UNAVAILABLE, "the upload was abandoned", True)
-        return super().read(size)
+        return self._passage.add(super().read(size))
 
 
 class Bucket:
@@ -85,17 +103,18 @@ class Bucket:
         size: int,
         media_type: str,
         metadata: dict[str, str],
-        abandoned: threading.Event | None = None,
+        passage: Passage | None = None,
     ) -> None:
         """Stores an object with one PUT, so the key holds the old one or the whole new one, never a part.
 
-        Once `abandoned` is set, no further block is sent.
+        Once the `passage` is abandoned, no further block is sent.
         """
+        passage = passage or Passage()
         # Its checksums go before it, so it is first read into a file.
-        with _Spool(abandoned) as file:
+        with _Spool(passage) as file:
             try:
                 for block in blocks:
-                    file.write(block)
+                    file.write(passage.add(block))
             except OSError as error:
                 message = f"the operator cannot hold {size:,} bytes in its temporary folder: {error.strerror}"
                 raise ConversionError(Reason.STORAGE_UNAVAILABLE, message, True) from None

@@ -14,7 +14,13 @@ import httpx
 from pagebinder.contract.errors import ConversionError, Reason
 from pagebinder_operator.store.answers import fault_of, parse
 from pagebinder_operator.store.signing import DEFAULT_REGION, Signer
-from pagebinder_operator.store.transfer import BLOCK, MissingObjectError, RefusalError, content_md5, exchange
+from pagebinder_operator.store.transfer import (
+    BLOCK,
+    MissingObjectError,
+    RefusalError,
+    content_headers,
+    exchange,
+)
 
 # A page lists 1,000 keys of at most 1 KiB.
 MAX_ANSWER_BYTES = 8 * 1024 * 1024
@@ -53,13 +59,8 @@ class S3:
         """Makes a signed request, and yields its streaming response."""
         headers, checksum, content = {**(headers or {})}, hashlib.sha256(), None
         if body:
-            body.seek(0)
-            while block := body.read(BLOCK):
-                checksum.update(block)
-            headers["Content-Length"] = str(body.tell())
-            body.seek(0)
-            headers["Content-MD5"] = content_md5(body)
-            content = iter(lambda: body.read(BLOCK), b"")
+            headers |= content_headers(_from_start(body), checksum.update)
+            content = _from_start(body)
         url, headers = self.signer.request(method, key, query or {}, headers, checksum.hexdigest())
         with exchange(self._http, method, url, headers=headers, content=content) as response:
             if response.headers.get("x-amz-version-id", NO_VERSION) not in (NO_VERSION, ""):
@@ -188,6 +189,12 @@ class S3:
 
     def _error(self, answer: str, kind: type[ConversionError] = ConversionError) -> ConversionError:
         return kind(Reason.STORAGE_UNAVAILABLE, f"the bucket {self.signer.bucket} answered {answer}", True)
+
+
+def _from_start(file: IO[bytes]) -> Iterator[bytes]:
+    file.seek(0)
+    while block := file.read(BLOCK):
+        yield block
 
 
 def _version_query(version: str | None) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """The objects that are not results: what pods hand in, the chunks kept between runs, and uploads.
 
     _pagebinder/<installation>/runs/<namespace>/<uid>/<run>/<attempt>/...
+    _pagebinder/<installation>/runs/<namespace>/<uid>/<run>/progress/<step>
     _pagebinder/<installation>/chunks/<namespace>/<uid>/<key>.<run that rendered it>
     _pagebinder/<installation>/uploads/<namespace>/<uid>/<checksum>
 
@@ -11,23 +12,30 @@ No `path` can name these, because no namespace starts with an underscore. Every 
 
 from collections import defaultdict
 from collections.abc import Container
+from functools import lru_cache
 
 from pydantic import ValidationError
 
 from pagebinder.contract.errors import ConversionError, Problem, Reason
+from pagebinder.contract.status import Progress
 from pagebinder.contract.steps import Outcome
 from pagebinder_operator.jobs import task
 from pagebinder_operator.resources.conversion import Conversion
 from pagebinder_operator.store.buckets import Store
+from pagebinder_operator.store.transfer import MissingObjectError
 
 MAX_OUTCOME_BYTES = 1024 * 1024
 MAX_REASON, MAX_MESSAGE = 64, 1000
+MAX_PROGRESS_BYTES, MAX_PAGES = 200, 10**7
+# Ten conversions at a time, of at most 200 chunks, and as many again.
+REMEMBERED_REPORTS = 4000
 
 
 class Scratch:
     def __init__(self, store: Store, installation: str) -> None:
         self._store = store
         self._root = f"_pagebinder/{installation}"
+        self._last_progress = lru_cache(REMEMBERED_REPORTS)(self._read_progress)
 
     def key(self, conversion: Conversion, run: str, folder: str, name: str) -> str:
         return f"{self._runs(conversion)}{run}/{folder}/{name}"
@@ -49,6 +57,20 @@ class Scratch:
         outcome.notes = [note[:MAX_MESSAGE] for note in outcome.notes]
         outcome.warnings = [Problem(w.reason[:MAX_REASON], w.message[:MAX_MESSAGE]) for w in outcome.warnings]
         return outcome
+
+    def progress(self, conversion: Conversion, run: str, step: str, *, is_done: bool) -> Progress | None:
+        """What a step's pod last said of its progress, if anything. That of a finished step is read once."""
+        key = self.key(conversion, run, task.PROGRESS, step)
+        return self._last_progress(key) if is_done else self._read_progress(key)
+
+    def _read_progress(self, key: str) -> Progress | None:
+        try:
+            content = self._store.read(key, MAX_PROGRESS_BYTES)[:MAX_PROGRESS_BYTES]
+            report = Progress.model_validate_json(content)
+        except (MissingObjectError, ValidationError):
+            return None
+        # The API server would refuse the whole status for a number that is too large.
+        return report if 0 <= report.pages < MAX_PAGES and (report.activity or "").isprintable() else None
 
     def chunks(self, conversion: Conversion) -> dict[str, str]:
         """The run that rendered each finished chunk."""

@@ -4,12 +4,11 @@ import hashlib
 import ssl
 import time
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from http import HTTPStatus
-from io import BytesIO, IOBase
-from typing import IO, Any, cast
+from typing import Any
 
 import httpx
 
@@ -65,27 +64,29 @@ def direct_client(settings: Settings, endpoint: str) -> httpx.Client:
     )
 
 
-def content_md5(file: IO[bytes]) -> str:
-    """The Content-MD5 of the rest of a file, without which a bucket with Object Lock refuses a PUT."""
-    start, checksum = file.tell(), hashlib.md5(usedforsecurity=False)
-    while block := file.read(BLOCK):
-        checksum.update(block)
-    file.seek(start)
-    return b64encode(checksum.digest()).decode()
+def content_headers(blocks: Iterable[bytes], *observers: Callable[[bytes], None]) -> dict[str, str]:
+    """The length of a body, and the checksum without which a bucket with Object Lock refuses it.
+
+    The `observers` see each block too, which spares them a reading of their own.
+    """
+    size, checksum = 0, hashlib.md5(usedforsecurity=False)
+    for block in blocks:
+        size += len(block)
+        for observe in (checksum.update, *observers):
+            observe(block)
+    return {"Content-Length": str(size), "Content-MD5": b64encode(checksum.digest()).decode()}
 
 
 @contextmanager
 def exchange(client: httpx.Client, method: str, url: str, **options: Any) -> Iterator[httpx.Response]:
     """Makes a request and yields its streaming response. Every fault is a StorageUnavailable.
 
-    A `content` of bytes or a file is sent with its checksum.
+    A `content` of bytes is sent with its checksum.
     """
     address = httpx.URL(url)
     store = f"the store at {address.scheme}://{address.netloc.decode()}"
-    content = options.get("content")
-    file = BytesIO(content) if isinstance(content, bytes) else content
-    if isinstance(file, IOBase) and file.seekable():
-        options["headers"] = {"Content-MD5": content_md5(cast(IO[bytes], file)), **options.get("headers", {})}
+    if isinstance(content := options.get("content"), bytes):
+        options["headers"] = content_headers([content]) | options.get("headers", {})
     try:
         with client.stream(method, url, **options) as response:
             if not response.is_success:

@@ -1,10 +1,8 @@
 """Files and folders to and from the store."""
 
-import hashlib
 import logging
 import os
 import time
-from base64 import b64encode
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -14,7 +12,8 @@ import httpx
 
 from pagebinder.contract.errors import ConversionError, Reason
 from pagebinder.contract.settings import Limit
-from pagebinder_operator.store.transfer import BLOCK, RefusalError, exchange
+from pagebinder.exchange import progress
+from pagebinder_operator.store.transfer import BLOCK, RefusalError, content_headers, exchange
 from pagebinder_operator.worker.archives import Archive, pack
 from pagebinder_operator.worker.disk import read_blocks, write_blocks
 from pagebinder_operator.worker.ranges import TAIL, Part, RangeReader
@@ -24,6 +23,7 @@ T = TypeVar("T")
 
 # About two minutes in all, so that a restart of the store does not cost a finished render.
 RETRY_SECONDS = (1, 2, 4, 8, *[10] * 10)
+_LARGE_TRANSFER = 10**6
 
 
 class Files:
@@ -38,14 +38,17 @@ class Files:
             self._clients[os.getpid()] = self._connect()
         return self._clients[os.getpid()]
 
-    def download(self, url: str, file: Path, limit: Limit | None = None) -> httpx.Headers:
+    def download(
+        self, url: str, file: Path, limit: Limit | None = None, *, is_counted: bool = True
+    ) -> httpx.Headers:
         """Writes an object to a file as it is stored, and returns its headers."""
 
         def once() -> httpx.Headers:
             with exchange(self._client, "GET", url) as response:
                 if limit and int(response.headers.get("Content-Length", 0)) > limit.value:
                     raise ConversionError(Reason.SOURCE_TOO_LARGE, f"{file.name} is larger than {limit}")
-                write_blocks(file, response.iter_raw(BLOCK))
+                blocks = response.iter_raw(BLOCK)
+                write_blocks(file, _counted(blocks, "fetched") if is_counted else blocks)
                 return response.headers
 
         return _with_retries(once)
@@ -53,10 +56,15 @@ class Files:
     def upload(self, file: Path, url: str) -> None:
         self._put(url, partial(read_blocks, file))
 
+    def upload_once(self, content: bytes, url: str) -> None:
+        with exchange(self._client, "PUT", url, content=content) as response:
+            response.read()
+
     def download_folder(self, url: str, folder: Path, label: str) -> None:
         """Fetches a whole archive in one request. Raises DamagedError if it is not what was stored."""
         archive = folder.with_suffix(".zip")
-        self.download(url, archive)
+        # Several come at once, so their sizes would say little.
+        self.download(url, archive, is_counted=False)
         with archive.open("rb") as stream:
             archive.unlink()
             Archive(stream, label).unpack(folder, lambda _: True)
@@ -70,14 +78,11 @@ class Files:
 
     def _put(self, url: str, blocks: Callable[[], Iterator[bytes]]) -> None:
         # S3 wants the length first, and with Object Lock a checksum. Going through twice spares a copy.
-        size, checksum = 0, hashlib.md5(usedforsecurity=False)
-        for block in blocks():
-            size += len(block)
-            checksum.update(block)
-        headers = {"Content-Length": str(size), "Content-MD5": b64encode(checksum.digest()).decode()}
+        headers = content_headers(_counted(blocks(), "checked"))
 
         def once() -> None:
-            with exchange(self._client, "PUT", url, content=blocks(), headers=headers) as response:
+            content = _counted(blocks(), "stored")
+            with exchange(self._client, "PUT", url, content=content, headers=headers) as response:
                 response.read()
 
         _with_retries(once)
@@ -95,6 +100,15 @@ class Files:
                 return Part(content, len(content))
 
         return _with_retries(once)
+
+
+def _counted(blocks: Iterator[bytes], verb: str) -> Iterator[bytes]:
+    """Passes on a transfer's blocks, and tells of its progress if it is a large one."""
+    size = 0
+    for block in blocks:
+        yield block
+        if (size := size + len(block)) > _LARGE_TRANSFER:
+            progress.tell(f"{size // 10**6:,} MB {verb}")
 
 
 def _with_retries(transfer: Callable[[], T]) -> T:

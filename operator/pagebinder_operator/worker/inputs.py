@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from pagebinder.contract.errors import Reason
+from pagebinder.exchange import progress
 from pagebinder.exchange.assets import ASSETS_FOLDER, INDEX_FILE, fetched_by
 from pagebinder.exchange.task import TASKS_FOLDER
 from pagebinder_operator.jobs.task import MAX_DAMAGED_CHUNKS, Failure, Task
@@ -51,6 +53,7 @@ def fetched_steps(files: Files, task: Task, folder: Path) -> Iterator[Steps]:
 
 def fetch_chunks(files: Files, task: Task, folder: Path) -> dict[str, Path]:
     """Fetches a merge's chunks. All are tried, so that one further round mends all that are damaged."""
+    fetched = count(1)
 
     def is_whole(key: str) -> bool:
         try:
@@ -58,6 +61,7 @@ def fetch_chunks(files: Files, task: Task, folder: Path) -> dict[str, Path]:
         except (DamagedError, MissingObjectError) as error:
             log.warning("the chunk %s cannot be used: %s", key, error)
             return False
+        progress.tell(f"{next(fetched)} of {len(task.chunks)} chunks fetched")
         return True
 
     with ThreadPoolExecutor(PARALLEL_DOWNLOADS) as pool:

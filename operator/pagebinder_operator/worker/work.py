@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from pagebinder.contract.errors import ConversionError, Reason
 from pagebinder.contract.settings import Settings
 from pagebinder.contract.steps import DIAGNOSTICS_FOLDER, RESULT_FILE, Outcome, Request
+from pagebinder.exchange import progress
 from pagebinder.render.stage import render
 from pagebinder_operator.jobs import task as objects
 from pagebinder_operator.jobs.task import Failure, PodSecret, Source, Task
@@ -15,6 +16,7 @@ from pagebinder_operator.store.transfer import MissingObjectError, direct_client
 from pagebinder_operator.worker.failures import failure_of
 from pagebinder_operator.worker.files import Files
 from pagebinder_operator.worker.inputs import STEP_LABEL, fetch_chunks, fetched_steps
+from pagebinder_operator.worker.reporting import Reporter, repeating
 from pagebinder_operator.worker.sources import inflate, stored_charset
 
 
@@ -33,7 +35,12 @@ class Work:
             file = self._folder / objects.TASK
             self._files.download(self._pod_secret.task_url, file)
             task = Task.model_validate_json(file.read_bytes())
-            self._upload_results(self._run(task), task)
+            progress.keep_in(self._folder)
+            reporter = Reporter(self._files, task.progress)
+            with repeating(reporter.report):
+                self._upload_results(self._run(task), task)
+            # The pages of a step that is done go on counting.
+            reporter.report()
         except Exception as error:
             failure = failure_of(error)
         else:

@@ -6,6 +6,7 @@ import sys
 from pagebinder.cli import last_resort
 from pagebinder.cli.interruptions import Interrupted, raise_on_signals
 from pagebinder.contract.errors import ConversionError, Reason
+from pagebinder.exchange import progress
 from pagebinder.workers.pool import Workers
 
 _WRONG_USAGE = 2
@@ -37,6 +38,8 @@ def main() -> None:
 def _run() -> None:
     arguments = " ".join(sys.argv[1:]).lower()
     with Workers(0) as workers:
+        if "convert" in sys.argv:
+            progress.keep_in(workers.scratch)
         # Only a guess: WeasyPrint loads on one core while this process loads the rest on another.
         if arguments.startswith("convert") and "chromium" not in arguments and "browser." not in arguments:
             workers.grow(1)

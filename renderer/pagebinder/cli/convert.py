@@ -58,7 +58,7 @@ def _convert(options: Options, settings: Settings, workers: Workers) -> tuple[St
     with progress() as show:
         local = LocalRun(request, settings, workers, scratch, options.cache, show)
         try:
-            with explaining(temporary), deadline(seconds(timeout)):
+            with explaining(temporary), deadline(seconds(timeout)), local.reporting():
                 _publish(local.convert(), options.output)
         except Interrupted as stop:
             local.fail(ConversionError(Reason.RENDER_FAILED, str(stop)))

@@ -24,7 +24,8 @@ def say(text: str, stream: TextIO | None) -> OSError | None:
     if stream is None:
         return None
     try:
-        print(text, file=stream, flush=True)
+        # One write, so that the lines of two threads stay apart.
+        print(f"{text}\n", end="", file=stream, flush=True)
     except OSError as error:
         # Python would try again at exit.
         with suppress(OSError):

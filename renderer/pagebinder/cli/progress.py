@@ -1,8 +1,10 @@
 """Shows progress on standard error: a bar on a terminal, and otherwise a line for each change."""
 
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from pagebinder.cli.last_resort import say
 from pagebinder.contract.status import Status
@@ -11,12 +13,12 @@ from pagebinder.contract.status import Status
 @contextmanager
 def progress() -> Iterator[Callable[[Status], None]]:
     if not (sys.stderr and sys.stderr.isatty()):
-        yield _print_line
+        yield partial(_print_line, time.monotonic())
         return
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-    columns = (TextColumn("{task.description}"), BarColumn(), TimeElapsedColumn())
+    columns = (TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("", total=None)
 
@@ -31,12 +33,14 @@ def progress() -> Iterator[Callable[[Status], None]]:
         yield show
 
 
-def _print_line(status: Status) -> None:
+def _print_line(start: float, status: Status) -> None:
     if status.phase not in ("Succeeded", "Failed"):
-        say(_describe(status), sys.stderr)
+        elapsed = f" ({time.monotonic() - start:.0f} s)" if status.progress else ""
+        say(_describe(status) + elapsed, sys.stderr)
 
 
 def _describe(status: Status) -> str:
+    phase: str = status.phase or ""
     if status.phase == "Rendering" and status.chunks:
-        return f"Rendering {status.chunks.done}/{status.chunks.total} chunks"
-    return status.phase or ""
+        phase = f"Rendering {status.chunks.done}/{status.chunks.total} chunks"
+    return ", ".join(filter(None, [phase, *(status.progress.in_words() if status.progress else ())]))

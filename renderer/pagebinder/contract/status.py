@@ -1,5 +1,6 @@
 """The part of `status` that the operator and the command line share."""
 
+from datetime import UTC, datetime
 from typing import Literal
 
 from pydantic import Field
@@ -9,6 +10,8 @@ from pagebinder.contract.errors import Problem
 from pagebinder.contract.spec.base import Model
 
 MAX_LISTED = 20
+# How often a step that is at work says how far it has come.
+PROGRESS_SECONDS = 5
 
 Phase = Literal["Queued", "Planning", "Rendering", "Merging", "Succeeded", "Failed", "Expired"]
 
@@ -20,6 +23,21 @@ class ChunkCounts(Model):
     """Those that are finished."""
     reused: int = 0
     """Those taken from an earlier conversion."""
+
+
+class Progress(Model):
+    """How far the work has come, while it goes on."""
+
+    pages: int = 0
+    """Pages laid out so far. Those laid out twice count twice, and those of reused chunks not at all."""
+    activity: str | None = None
+    """What is being done, if that is not laying out pages."""
+    update_time: str
+    """When the work was last seen to go on."""
+
+    def in_words(self) -> list[str]:
+        pages = f"{self.pages:,} page{'' if self.pages == 1 else 's'} laid out"
+        return [words for words in (self.pages and pages, self.activity) if words]
 
 
 class Result(Model):
@@ -46,6 +64,7 @@ class Status(Model):
     """Why that engine."""
     chunks: ChunkCounts | None = None
     """Progress, in chunks."""
+    progress: Progress | None = None
     cuts: int | None = None
     """Places where the document was cut, between chunks and inside them."""
     notes: list[str] = Field(default_factory=list)
@@ -61,3 +80,12 @@ class Status(Model):
     """How many warnings there were."""
     error: Problem | None = None
     """Why it failed."""
+
+
+def stamp(time: datetime) -> str:
+    """Writes a time as Kubernetes does."""
+    return time.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def now() -> str:
+    return stamp(datetime.now(UTC))

@@ -1,23 +1,26 @@
 """Drives the stages on one machine: processes in place of Jobs, and a folder in place of the store."""
 
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from datetime import UTC, datetime
+from contextlib import contextmanager
 from pathlib import Path
 
 from pagebinder.contract.errors import ConversionError, Problem
 from pagebinder.contract.settings import Settings
-from pagebinder.contract.status import ChunkCounts, Phase, Status
+from pagebinder.contract.status import PROGRESS_SECONDS, ChunkCounts, Phase, Status, now
 from pagebinder.contract.steps import MAX_ROUNDS, RESULT_FILE, Outcome, Request
 from pagebinder.driver import stages
 from pagebinder.driver.cache import ChunkCache
+from pagebinder.driver.following import present_progress
+from pagebinder.exchange import progress
 from pagebinder.merge.chain import unsettled
 from pagebinder.render.stage import render
 from pagebinder.workers.pool import Workers
 
 
 class LocalRun:
-    """`status` is kept up to date, and `on_progress` is called after each change."""
+    """`status` is kept up to date, and `on_progress` is called after each change and every few seconds."""
 
     def __init__(
         self,
@@ -28,7 +31,7 @@ class LocalRun:
         cache: Path | None,
         on_progress: Callable[[Status], None],
     ) -> None:
-        self.status = Status(start_time=_now())
+        self.status = Status(start_time=now())
         self.plan_folder = scratch / "plan"
         self._request = request
         self._settings = settings
@@ -39,6 +42,25 @@ class LocalRun:
         self._on_progress = on_progress
         self._counts = self.status.chunks = ChunkCounts()
         self._chunks: dict[str, Path] = {}
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Keeps `status.progress` up to date, from a thread, since a stage may take minutes."""
+        follower, ended = progress.Follower(), threading.Event()
+
+        def report() -> None:
+            while not ended.wait(PROGRESS_SECONDS):
+                self.status.progress = present_progress(follower)
+                self._on_progress(self.status)
+
+        thread = threading.Thread(target=report, daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            ended.set()
+            thread.join()
+            self.status.progress = None
 
     def convert(self) -> Path:
         """Runs all the stages, and returns the PDF's path in the scratch folder."""
@@ -74,7 +96,7 @@ class LocalRun:
     def fail(self, error: ConversionError) -> None:
         self.status.error = Problem(error.reason, error.message)
         self.status.result = None
-        self.status.completion_time = _now()
+        self.status.completion_time = now()
         self._enter("Failed")
 
     def _render(self, keys: list[str], ordered_by: Path, cache: ChunkCache | None) -> None:
@@ -110,15 +132,13 @@ class LocalRun:
         status = self.status
         status.result, status.cuts = outcome.result, outcome.cuts
         status.warnings, status.warning_count = outcome.warnings, outcome.warning_count
-        status.completion_time = _now()
+        status.completion_time = now()
         if not self._counts.total:
             self._counts.total = self._counts.done = 1
         self._enter("Succeeded")
 
     def _enter(self, phase: Phase) -> None:
         self.status.phase = phase
+        if self.status.progress:
+            self.status.progress.activity = None
         self._on_progress(self.status)
-
-
-def _now() -> str:
-    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

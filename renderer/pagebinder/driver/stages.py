@@ -12,6 +12,7 @@ from pagebinder.contract.passwords import passwords
 from pagebinder.contract.settings import Settings
 from pagebinder.contract.steps import Outcome, Request, Secret
 from pagebinder.driver.failures import explaining
+from pagebinder.exchange import progress
 from pagebinder.exchange.assets import ASSETS_FOLDER
 from pagebinder.exchange.findings import Findings
 from pagebinder.exchange.plan import PLAN_FILE, Plan
@@ -39,17 +40,20 @@ def plan(
         passwords(encryption.secret_ref.name, request.secrets)
     is_shared = workers is not None
     with _working(workers, cores, out) as workers:
+        progress.tell("reading the document")
         bundle = gather(request, settings or Settings.from_environment(), out)
         # The driver's workers will render the chunks too. A Job needs its memory for a large tree.
         for_chunks = cores if is_shared else 0
         is_large = len(bundle.tree.raw_html) > _SURELY_CUT_BYTES
         workers.warm_up(bundle.engine.name, for_chunks if is_large else 1)
+        progress.tell("choosing the cuts")
         made, candidates = make_plan(bundle, request.spec, request.today, workers)
         # The tree is the largest thing that this process ever holds.
         del bundle
         if not made.is_whole:
             workers.warm_up(made.options.engine, for_chunks)
             gc.collect()
+        progress.tell("preparing the chunks")
         findings = Findings(find_widest_rows(made, candidates, out / ASSETS_FOLDER, workers))
         outcome = Round(made, findings, out, out, workers, request.secrets).run({}, None)
         if outcome.result is None:
@@ -68,6 +72,7 @@ def merge(
     workers: Workers | None = None,
 ) -> Outcome:
     with _working(workers, cores, out) as workers:
+        progress.tell("checking the cuts")
         made = load(plan / PLAN_FILE, Plan)
         findings = load(previous / FINDINGS_FILE, Findings)
         return Round(made, findings, plan, out, workers, secrets).run(chunks, previous)

@@ -10,6 +10,7 @@ from pagebinder.contract.passwords import passwords
 from pagebinder.contract.status import Result
 from pagebinder.contract.steps import Secret
 from pagebinder.engines.registry import TRAITS
+from pagebinder.exchange import progress
 from pagebinder.exchange.plan import Plan
 from pagebinder.merge import navigation, watermark
 from pagebinder.merge.attachments import attach
@@ -61,6 +62,7 @@ def bind(
             first, found = drawing.drawn.result()
             joiner.add_margins(drawing, first)
             warnings += found
+            progress.tell(f"margins drawn on {drawing.pages.stop:,} of {len(numbering.pages):,} pages")
         if finishing.watermark:
             width, found = lettering.result()
             watermark.stamp(binder, strip, width)
@@ -95,7 +97,7 @@ class _Joiner:
             self._structure = Structure(output, language, is_strict=variant == "PDF/UA-1")
 
     def add_windows(self, chain: list[Placed]) -> None:
-        flow = self._flow
+        flow, total = self._flow, sum(len(placed.window.pages) for placed in chain)
         for placed in chain:
             window, path, hooks = placed.window, placed.folder / placed.window.file, [*self._checks]
             if self._standard:
@@ -106,6 +108,7 @@ class _Joiner:
                 hooks.append(partial(self._structure.add, path=path, open_at_end=containers))
             first = window.first_in_file
             self.binder.add_pages(path, range(first, first + len(window.pages)), hooks)
+            progress.tell(f"{len(self.binder.output_pages):,} of {total:,} pages joined")
 
     def add_margins(self, drawing: Drawing, first: int) -> None:
         tagging = [self._structure.add_links] if self._structure else []

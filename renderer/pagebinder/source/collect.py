@@ -12,6 +12,7 @@ from webencodings import lookup
 
 from pagebinder.contract.errors import Problem
 from pagebinder.engines.traits import Traits
+from pagebinder.exchange import progress
 from pagebinder.exchange.assets import Assets
 from pagebinder.network import urls
 from pagebinder.source import addresses, font_formats, markup, media
@@ -93,6 +94,7 @@ class Collector:
                         self._keep(url, kind, load.result())
                     except LoadError as error:
                         self._fail(url, error)
+                    progress.tell(f"{len(self._assets.found):,} assets fetched")
         except BaseException:
             pool.shutdown(wait=False, cancel_futures=True)
             raise

@@ -13,6 +13,7 @@ from pagebinder.contract.steps import DIAGNOSTICS_FOLDER, Request
 from pagebinder.engines.chromium.traits import CHROMIUM
 from pagebinder.engines.registry import TRAITS
 from pagebinder.engines.traits import Traits
+from pagebinder.exchange import progress
 from pagebinder.exchange.assets import ASSETS_FOLDER, Assets
 from pagebinder.network import urls
 from pagebinder.source import addresses, markup
@@ -115,6 +116,7 @@ def _fit_to_engine(bundle: Bundle, collector: Collector) -> None:
 def _freeze(bundle: Bundle, original: Original, spec: ConversionSpec, loader: Loader, out: Path) -> None:
     from pagebinder.source.scripts.run import run_scripts
 
+    progress.tell("running scripts")
     missing = run_scripts(bundle, original, spec, loader, out / DIAGNOSTICS_FOLDER)
     collector = _collect(bundle, original, spec, loader)
     _fit_to_engine(bundle, collector)

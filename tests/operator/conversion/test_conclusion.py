@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from pagebinder.contract.errors import ConversionError, Problem, Reason
+from pagebinder.contract.status import stamp
 from pagebinder_operator.conversion.decisions import conditions, expiry
 from pagebinder_operator.conversion.decisions.conclusion import conclude
 from pagebinder_operator.conversion.decisions.decision import Decision, DiscardEarlierRuns
@@ -13,7 +14,6 @@ from pagebinder_operator.conversion.decisions.leftovers import chunks_to_keep, u
 from pagebinder_operator.conversion.setbacks import setback_of
 from pagebinder_operator.data.dependencies import UploadAwaitedError
 from pagebinder_operator.kube.client import ApiError
-from pagebinder_operator.resources.base import stamp
 from pagebinder_operator.runtime.view import Summary
 from pagebinder_operator.store.transfer import MissingObjectError
 from tests.operator.builders import TIME

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from pagebinder.contract.errors import Problem, Reason
+from pagebinder.contract.status import stamp
 from pagebinder.contract.steps import MAX_ROUNDS
 from pagebinder_operator.conversion.decisions.decision import (
     DeleteJob,
@@ -20,7 +21,6 @@ from pagebinder_operator.conversion.decisions.runs import choose_run
 from pagebinder_operator.jobs.quotas import Rules
 from pagebinder_operator.jobs.states import AttemptState, End
 from pagebinder_operator.jobs.task import Failure
-from pagebinder_operator.resources.base import stamp
 from pagebinder_operator.resources.conversion import Conversion
 from tests.operator.builders import TIME, body, quota
 from tests.operator.conversion.situations import (
@@ -138,7 +138,7 @@ def test_what_comes_next(found, phase, actions, needed):
         (job(A, failed(Reason.OUT_OF_MEMORY)), 0, ["render a1"], None, []),
         (job(A, AttemptState(End.INTERRUPTED, at(0))), 1, [], None, [at(2)]),
         (StepJob(job(A, AttemptState()), has_companions=False), 1, ["CreateCompanions a"], None, []),
-        (StepJob(job(A), has_companions=False), 1, [], None, []),
+        (StepJob(job(A), has_companions=False), 1, [], None, [at(5)]),
         (StepJob(job(A, AttemptState()), has_pod=False), 1, [], None, [at(4)]),
         (StepJob(job(A, AttemptState()), has_pod=False, refusal="quota"), 5, [], "PodRefused", [at(8)]),
         (job(A, STUCK), 1, [], "WaitingForNode", [at(300)]),

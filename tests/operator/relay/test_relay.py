@@ -8,9 +8,9 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestClient, TestServer
 
+from pagebinder.contract.status import stamp
 from pagebinder_operator.relay.access import PASS_HEADER, pass_annotation
 from pagebinder_operator.relay.server import DOWNLOADS_AT_ONCE, Relay
-from pagebinder_operator.resources.base import stamp
 from pagebinder_operator.web import serving
 from tests.operator.store.mock_s3 import MockS3
 from tests.operator.wiring import conversion, publish, wired

@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from pagebinder.contract.errors import ConversionError
-from pagebinder_operator.resources.base import stamp
+from pagebinder.contract.status import stamp
 from pagebinder_operator.resources.conversion import Conversion
 from pagebinder_operator.resources.schedule import Schedule
 from pagebinder_operator.resources.ticks import Ticks

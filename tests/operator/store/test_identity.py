@@ -10,8 +10,8 @@ import httpx
 import pytest
 
 from pagebinder.contract.errors import ConversionError
+from pagebinder.contract.status import stamp
 from pagebinder_operator.notify.notifier import Notifier
-from pagebinder_operator.resources.base import stamp
 from pagebinder_operator.store import credentials
 from pagebinder_operator.store import transfer as transfer_module
 from tests.operator.store.mock_s3 import MockS3, fault

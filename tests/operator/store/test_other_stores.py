@@ -11,8 +11,9 @@ import pytest
 from pagebinder.contract.errors import ConversionError
 from pagebinder_operator.data.dependencies import Dependencies
 from pagebinder_operator.data.outputs import Outputs
-from pagebinder_operator.store.buckets import Bucket
+from pagebinder_operator.store.buckets import Bucket, Passage
 from pagebinder_operator.store.credentials import static_keys
+from pagebinder_operator.worker.files import Files
 from tests.operator.store.mock_s3 import MockS3, fault, object_lock
 from tests.operator.wiring import KEYS, conversion, elsewhere, publish, result_for, transfer, wired
 from tests.support.server import Reply
@@ -41,9 +42,9 @@ def test_deleting_what_is_absent_is_no_fault(habit):
 
 def test_every_put_has_the_checksum_that_object_lock_wants(tmp_path):
     (file := tmp_path / "chunk").write_bytes(b"chunk")
-    with MockS3(object_lock) as s3, file.open("rb") as stream:
+    with MockS3(object_lock) as s3:
         context = wired(storage_endpoint=s3.origin)
-        transfer("PUT", context.store.sign("PUT", "chunk"), content=stream)
+        Files(lambda: httpx.Client(trust_env=False)).upload(file, context.store.sign("PUT", "chunk"))
         publish(context, conversion(output={"s3": elsewhere(context, s3.origin, "theirs", "a.pdf")}), b"pdf")
     assert {key: reply.body for key, reply in s3.objects.items()} == {"chunk": b"chunk", "a.pdf": b"pdf"}
 
@@ -116,7 +117,7 @@ def test_a_cancelled_publication_does_not_land_later():
 
     async def cancel(context, threads):
         task = asyncio.create_task(
-            Outputs(context, conversion(), threads).publish(None, "in", result_for(b"pdf"))
+            Outputs(context, conversion(), threads).publish(None, "in", result_for(b"pdf"), Passage())
         )
         await asyncio.to_thread(reading.wait, 60)
         task.cancel()

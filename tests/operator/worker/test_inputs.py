@@ -65,7 +65,7 @@ def pod(tmp_path):
 
 
 def task(stage, **fields):
-    return Task(stage=stage, cores=1, uploads={}, **fields)
+    return Task(stage=stage, cores=1, uploads={}, progress="", **fields)
 
 
 def contents(folder):

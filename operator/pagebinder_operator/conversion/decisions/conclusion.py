@@ -4,13 +4,13 @@ import logging
 from datetime import datetime, timedelta
 
 from pagebinder.contract.errors import Problem, Reason
-from pagebinder.contract.status import Result
+from pagebinder.contract.status import Result, stamp
 from pagebinder_operator.conversion.decisions.decision import Decision, Log
 from pagebinder_operator.conversion.decisions.facts import Cause, Effects, Setback
 from pagebinder_operator.conversion.decisions.phase import set_phase
 from pagebinder_operator.conversion.decisions.runs import deadline, new_run, spent_seconds
 from pagebinder_operator.resources import conditions
-from pagebinder_operator.resources.base import after, stamp
+from pagebinder_operator.resources.base import after
 from pagebinder_operator.resources.conversion import RUNNING, Conversion, ConversionStatus, Published
 
 # Nothing announces that a Secret has arrived or a store is back, so look again: soon at first, and

@@ -44,6 +44,7 @@ def _summary(status: ConversionStatus) -> str:
     if status.phase == "Succeeded" and (result := status.result):
         pages = f"{result.pages} page{'' if result.pages == 1 else 's'}"
         return f"{pages} stored as {result.key} in the bucket {result.bucket}"
+    details = status.progress.in_words() if status.progress else []
     if status.phase == "Rendering" and status.chunks:
-        return f"{status.chunks.done} of {status.chunks.total} chunks rendered"
-    return _SUMMARIES.get(status.phase, "")
+        details.insert(0, f"{status.chunks.done} of {status.chunks.total} chunks rendered")
+    return ", ".join(details) or _SUMMARIES.get(status.phase, "")

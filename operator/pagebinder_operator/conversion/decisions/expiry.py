@@ -3,8 +3,8 @@
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from pagebinder.contract.status import stamp
 from pagebinder_operator.conversion.decisions.phase import set_phase
-from pagebinder_operator.resources.base import stamp
 from pagebinder_operator.resources.conversion import Conversion, ConversionStatus, Published
 
 # A removal that fails is tried again after a quarter of the time that it is overdue.

@@ -5,7 +5,7 @@ from datetime import datetime
 from enum import Enum, auto
 
 from pagebinder.contract.errors import Problem
-from pagebinder.contract.status import Result
+from pagebinder.contract.status import Progress, Result
 from pagebinder.contract.steps import Outcome
 from pagebinder_operator.jobs.sizing import Size
 from pagebinder_operator.jobs.states import End
@@ -82,6 +82,9 @@ class Facts:
     outcomes: list[Outcome] = field(default_factory=list)
     # The run that rendered each chunk in the store.
     rendered: dict[str, str] = field(default_factory=dict)
+    # What the pods have said of their progress: those whose steps are done, and those at work.
+    last_reports: list[Progress] = field(default_factory=list)
+    reports: list[Progress] = field(default_factory=list)
     others_need_jobs: bool = False
     # Pods of the whole namespace that its quotas do not count yet.
     awaited_pods: int = 0

@@ -19,3 +19,5 @@ def set_phase(status: ConversionStatus, stage: Stage | None = None) -> None:
         status.phase = _PHASE_OF_STAGE[stage]
     elif status.phase not in RUNNING:
         status.phase = "Planning"
+    if status.phase not in RUNNING:
+        status.progress = None

@@ -1,17 +1,19 @@
 """Takes an unfinished run as far as it can go now. What it needs next follows from what exists."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from pagebinder.contract.errors import Problem, Reason
-from pagebinder.contract.status import ChunkCounts
+from pagebinder.contract.status import PROGRESS_SECONDS, ChunkCounts, Progress, stamp
 from pagebinder.contract.steps import MAX_ROUNDS
 from pagebinder_operator.conversion.decisions.decision import Decision, Publish
 from pagebinder_operator.conversion.decisions.facts import Admission, Cause, Facts, Setback
 from pagebinder_operator.conversion.decisions.phase import set_phase
 from pagebinder_operator.conversion.decisions.runs import deadline
 from pagebinder_operator.conversion.decisions.steps import Work, decide_jobs
-from pagebinder_operator.resources.base import stamp
 from pagebinder_operator.resources.conversion import Conversion, ConversionStatus
+
+# A little more often than pods report, so that no report is missed.
+LOOK_AGAIN_AFTER = timedelta(seconds=PROGRESS_SECONDS - 1)
 
 
 def decide(conversion: Conversion, facts: Facts, now: datetime) -> Decision:
@@ -25,6 +27,7 @@ def decide(conversion: Conversion, facts: Facts, now: datetime) -> Decision:
     if facts.setback or not status.start_time:
         return decision
 
+    status.progress = _progress(facts)
     if facts.outcomes:
         _record_outcomes(status, facts)
         if result := facts.outcomes[-1].result:
@@ -39,6 +42,8 @@ def decide(conversion: Conversion, facts: Facts, now: datetime) -> Decision:
     work = _next_work(facts)
     set_phase(status, work.stage)
     decision.needed_steps = work.steps
+    if any(latest.job.state.started for latest in facts.jobs.values()):
+        decision.wake_times.append(now + LOOK_AGAIN_AFTER)
     if now < deadline(status, conversion.spec.timeout):
         decide_jobs(decision, conversion, work, facts, now)
     return decision
@@ -55,6 +60,18 @@ def _record_admission(status: ConversionStatus, facts: Facts) -> None:
         status.run.image = facts.image
         status.start_time = stamp(facts.time)
         set_phase(status)
+
+
+def _progress(facts: Facts) -> Progress | None:
+    """Adds up what the pods have said. The activity is that of the last to speak, of those at work."""
+    if not (reports := facts.last_reports + facts.reports):
+        return None
+    latest = max(facts.reports, key=lambda report: report.update_time, default=None)
+    return Progress(
+        pages=sum(report.pages for report in reports),
+        activity=latest.activity if latest else None,
+        update_time=max(report.update_time for report in reports),
+    )
 
 
 def _record_outcomes(status: ConversionStatus, facts: Facts) -> None:

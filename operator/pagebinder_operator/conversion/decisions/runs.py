@@ -3,10 +3,11 @@
 from datetime import datetime
 
 from pagebinder.contract.spec.base import seconds
+from pagebinder.contract.status import stamp
 from pagebinder_operator.conversion.decisions.decision import Decision, DiscardEarlierRuns
 from pagebinder_operator.conversion.decisions.phase import set_phase
 from pagebinder_operator.resources import names
-from pagebinder_operator.resources.base import after, stamp
+from pagebinder_operator.resources.base import after
 from pagebinder_operator.resources.conversion import RUNNING, Conversion, ConversionStatus, Run
 
 
