@@ -17,6 +17,7 @@ from pagebinder_operator.conversion.decisions.decision import (
     KeepDiagnostics,
     Log,
     Publish,
+    RenewLinks,
     StartJobs,
 )
 from pagebinder_operator.conversion.decisions.facts import Effects
@@ -49,6 +50,9 @@ async def act(context: Context, conversion: Conversion, actions: list[Action]) -
                     effects.needs_job = not all_started
                 case CreateCompanions(job):
                     await Launcher(context, conversion).create_companions(job.attempt, job.uid)
+                case RenewLinks(job, merged):
+                    await asyncio.to_thread(Launcher(context, conversion).renew_links, job.attempt, merged)
+                    context.view.links_renewed[job.uid] = context.clock.now()
                 case DeleteJob(job):
                     await context.kube.delete(JOBS, conversion.namespace, job.name, uid=job.uid)
                     context.view.drop(JOBS, conversion.key, job.uid)

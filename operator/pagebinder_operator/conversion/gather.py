@@ -22,7 +22,7 @@ from pagebinder_operator.kube.kinds import EVENTS
 from pagebinder_operator.resources.conversion import Conversion, Run
 from pagebinder_operator.runtime.context import Context
 from pagebinder_operator.runtime.namespaces import QUOTAS
-from pagebinder_operator.runtime.view import Child, Summary, View
+from pagebinder_operator.runtime.view import Child, Summary
 
 
 async def gather(context: Context, conversion: Conversion) -> Facts:
@@ -35,7 +35,7 @@ async def gather(context: Context, conversion: Conversion) -> Facts:
             await _ask_for_turn(context, conversion, facts)
             if facts.admission != Admission.GRANTED:
                 return facts
-        facts.jobs = _latest_jobs(context.view, conversion, run)
+        facts.jobs = _latest_jobs(context, conversion, run)
         await _read_outcomes(context, conversion, run, facts)
         await _collect_chunks(context, conversion, run, facts)
         await asyncio.to_thread(_read_progress, context, conversion, run, facts)
@@ -85,11 +85,15 @@ async def _ask_for_turn(context: Context, conversion: Conversion, facts: Facts) 
     facts.admission = Admission.GRANTED if context.turns.admit(asking) else Admission.NO_TURN
 
 
-def _latest_jobs(view: View, conversion: Conversion, run: Run) -> dict[str, StepJob]:
+def _latest_jobs(context: Context, conversion: Conversion, run: Run) -> dict[str, StepJob]:
+    view, keys_may_end = context.view, context.config.storage_workload_identity
     folders_of_pods = {pod.attempt.folder for pod in view.pods(conversion.key)}
     return {
         job.attempt.step: StepJob(
-            job, has_pod=job.attempt.folder in folders_of_pods, has_companions=job.uid in view.with_companions
+            job,
+            has_pod=job.attempt.folder in folders_of_pods,
+            has_companions=job.uid in view.with_companions,
+            signed=view.links_renewed.get(job.uid, job.created) if keys_may_end else None,
         )
         for job in sorted(view.jobs(conversion.key), key=lambda job: job.attempt.number)
         if job.attempt.run == run.id and not job.deleting

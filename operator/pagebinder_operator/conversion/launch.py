@@ -116,15 +116,37 @@ class Launcher:
             source_url=await self._source_url() if elsewhere else None,
         )
 
+    def renew_links(self, attempt: Attempt, chunks: dict[str, str]) -> None:
+        """Signs the URLs of an attempt's task anew, and stores them where its pod looks. It blocks."""
+        fresh = self._task(attempt, None, chunks)
+        urls = [
+            fresh.links or "",
+            fresh.progress,
+            *fresh.uploads.values(),
+            *fresh.steps,
+            *fresh.chunks.values(),
+        ]
+        self._put(attempt, task.LINKS, "\n".join(urls))
+
     def _store_task(self, attempt: Attempt, source: Source | None, chunks: dict[str, str]) -> None:
+        # Only what was set: the renderer may tell a default from a choice.
+        self._put(attempt, task.TASK, self._task(attempt, source, chunks).model_dump_json(exclude_unset=True))
+
+    def _put(self, attempt: Attempt, name: str, content: str) -> None:
+        key = self._context.scratch.key(self._conversion, self._run.id, attempt.folder, name)
+        self._context.store.put(key, content.encode())
+
+    def _task(self, attempt: Attempt, source: Source | None, chunks: dict[str, str]) -> Task:
         store, scratch, steps = self._context.store, self._context.scratch, self._run.steps
         # The plan and, if there was one, the latest merge.
         inputs = [steps[0], steps[-1]] if len(steps) > 1 else steps
-        work = Task(
+        keys_may_end = self._context.config.storage_workload_identity
+        return Task(
             stage=attempt.stage,
             cores=self._size.cores,
             uploads={name: self._sign("PUT", attempt.folder, name) for name in task.UPLOADS},
             progress=self._sign("PUT", task.PROGRESS, attempt.step),
+            links=self._sign("GET", attempt.folder, task.LINKS) if keys_may_end else None,
             source=source,
             steps=[self._sign("GET", folder, task.FOLDER) for folder in inputs],
             chunks={
@@ -134,6 +156,3 @@ class Launcher:
             key=attempt.step,
             shrink=min(attempt.overruns, MAX_SHRINK),
         )
-        key = scratch.key(self._conversion, self._run.id, attempt.folder, task.TASK)
-        # Only what was set: the renderer may tell a default from a choice.
-        store.put(key, work.model_dump_json(exclude_unset=True).encode())

@@ -17,6 +17,8 @@ POD_SECRET_FILE = "ticket.json"
 
 # The objects in an attempt's folder in the store.
 TASK = "task.json"
+# The task's URLs, signed anew, one on each line.
+LINKS = "links.txt"
 FOLDER = "folder.zip"
 OUTCOME = "outcome.json"
 RESULT = "result.pdf"
@@ -71,6 +73,8 @@ class Task(Model):
     uploads: dict[str, str]
     progress: str
     """Where to put how far it has come."""
+    links: str | None = None
+    """Where to find LINKS, if the keys that signed these URLs may end before the step does."""
     source: Source | None = None
     steps: list[str] = Field(default_factory=list)
     """The folder of the plan and, if there was one, of the latest merge."""

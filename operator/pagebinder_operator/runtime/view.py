@@ -117,6 +117,8 @@ class View:
         self.namespaces = Namespaces()
         # The UIDs of the Jobs that this process has given their Secret.
         self.with_companions: set[str] = set()
+        # By the Job's UID: when this process last signed its pod's URLs anew.
+        self.links_renewed: dict[str, datetime] = {}
         self.deleted: deque[str] = deque(maxlen=REMEMBERED_DELETIONS)
 
     def put(self, kind: Kind, body: Json) -> None:
@@ -185,6 +187,7 @@ class View:
             if not self.children[kind].get(key, {}).pop(uid, None):
                 return
             self.with_companions.discard(uid)
+            self.links_renewed.pop(uid, None)
             if not self.children[kind][key]:
                 del self.children[kind][key]
         self._on_change(kind, key)

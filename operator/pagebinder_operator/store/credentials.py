@@ -20,6 +20,7 @@ from pagebinder_operator.store.transfer import direct_client
 
 KEY_NAMES = ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY")
 RENEW_SECONDS, RETRY_SECONDS = 300, 15
+_RENEW_AFTER_SHARE = 1 / 4
 # A role allows between one hour and twelve, and does not say how many.
 SESSION_HOURS = (12, 8, 6, 4, 3, 2, 1)
 _TOO_LONG = ("ValidationError", "InvalidParameterValue")
@@ -56,7 +57,10 @@ class Identity(Provider):
                 self._keys = None
             if not self._keys or time.monotonic() >= self._renewal:
                 try:
-                    self._keys, pause = self._borrow(), RENEW_SECONDS
+                    self._keys = self._borrow()
+                    # A platform may hand out keys that are about to be replaced.
+                    left = time_left(self._keys, datetime.now(UTC)).total_seconds()
+                    pause = min(RENEW_SECONDS, left * _RENEW_AFTER_SHARE)
                 except ConversionError:
                     # The keys at hand bridge an outage of the token service.
                     if not self._keys:

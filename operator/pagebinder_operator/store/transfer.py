@@ -2,11 +2,9 @@
 
 import hashlib
 import ssl
-import time
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from datetime import datetime
 from http import HTTPStatus
 from typing import Any
 
@@ -19,10 +17,6 @@ from pagebinder_operator.store.answers import read_fault
 
 BLOCK = 1024 * 1024
 _MAX_FAULT_BYTES = 16 * 1024
-# In a pod, this is when its step began.
-_STARTED = time.time()
-# The share of a signed URL's life that may pass before its pod runs, with no fault of the cluster's.
-_USUAL_WAIT = 0.1
 
 
 class RefusalError(ConversionError):
@@ -113,25 +107,5 @@ def _error(response: httpx.Response, store: str) -> ConversionError:
         return ConversionError(Reason.STORAGE_UNAVAILABLE, message, True)
     is_missing = status == HTTPStatus.NOT_FOUND and request.method in ("GET", "HEAD")
     error = (MissingObjectError if is_missing else RefusalError)(Reason.STORAGE_UNAVAILABLE, message, True)
-    if not is_missing and (minutes := _outlasted_minutes(request.url)):
-        message = (
-            f"the step outlasted the keys of storage.workloadIdentity, which held for {minutes} minutes: "
-            "raise the role's maximum session duration, or lower spec.chunking.pages"
-        )
-        error = RefusalError(Reason.STORAGE_UNAVAILABLE, message)
     error.status, error.code = status, code
     return error
-
-
-def _outlasted_minutes(url: httpx.URL) -> int | None:
-    """The life of a URL that temporary keys signed, if it has run out while this process worked.
-
-    Another try would then end the same way. It would not if the URL ran out while its pod was waiting.
-    """
-    if not all(name in url.params for name in ("X-Amz-Security-Token", "X-Amz-Date", "X-Amz-Expires")):
-        return None
-    life = int(url.params["X-Amz-Expires"])
-    signed = datetime.fromisoformat(url.params["X-Amz-Date"]).timestamp()
-    waited = _STARTED - signed
-    has_run_out = time.time() >= signed + life
-    return max(life // 60, 1) if has_run_out and waited < life * _USUAL_WAIT else None

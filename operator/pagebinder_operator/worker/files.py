@@ -4,9 +4,10 @@ import logging
 import os
 import time
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import httpx
 
@@ -16,6 +17,7 @@ from pagebinder.exchange import progress
 from pagebinder_operator.store.transfer import BLOCK, RefusalError, content_headers, exchange
 from pagebinder_operator.worker.archives import Archive, pack
 from pagebinder_operator.worker.disk import read_blocks, write_blocks
+from pagebinder_operator.worker.links import Links
 from pagebinder_operator.worker.ranges import TAIL, Part, RangeReader
 
 log = logging.getLogger(__name__)
@@ -27,16 +29,10 @@ _LARGE_TRANSFER = 10**6
 
 
 class Files:
-    def __init__(self, connect: Callable[[], httpx.Client]) -> None:
+    def __init__(self, connect: Callable[[], httpx.Client], links: Links) -> None:
+        self._links = links
         self._connect = connect
-        self._clients = {os.getpid(): connect()}
-
-    @property
-    def _client(self) -> httpx.Client:
-        """This process's client. One that was forked must not use its parent's connections."""
-        if os.getpid() not in self._clients:
-            self._clients[os.getpid()] = self._connect()
-        return self._clients[os.getpid()]
+        self._clients: dict[int, httpx.Client] = {}
 
     def download(
         self, url: str, file: Path, limit: Limit | None = None, *, is_counted: bool = True
@@ -44,7 +40,7 @@ class Files:
         """Writes an object to a file as it is stored, and returns its headers."""
 
         def once() -> httpx.Headers:
-            with exchange(self._client, "GET", url) as response:
+            with self._exchange("GET", url) as response:
                 if limit and int(response.headers.get("Content-Length", 0)) > limit.value:
                     raise ConversionError(Reason.SOURCE_TOO_LARGE, f"{file.name} is larger than {limit}")
                 blocks = response.iter_raw(BLOCK)
@@ -57,8 +53,12 @@ class Files:
         self._put(url, partial(read_blocks, file))
 
     def upload_once(self, content: bytes, url: str) -> None:
-        with exchange(self._client, "PUT", url, content=content) as response:
+        with self._exchange("PUT", url, content=content) as response:
             response.read()
+
+    def renew_links(self, url: str) -> None:
+        with self._exchange("GET", url) as response:
+            self._links.replace(response.read())
 
     def download_folder(self, url: str, folder: Path, label: str) -> None:
         """Fetches a whole archive in one request. Raises DamagedError if it is not what was stored."""
@@ -76,20 +76,26 @@ class Files:
     def upload_folder(self, folder: Path, url: str, label: str | None = None) -> None:
         self._put(url, partial(pack, folder, label))
 
+    def _exchange(self, method: str, url: str, **options: Any) -> AbstractContextManager[httpx.Response]:
+        # A process that was forked must not use its parent's connections.
+        if os.getpid() not in self._clients:
+            self._clients[os.getpid()] = self._connect()
+        return exchange(self._clients[os.getpid()], method, self._links.newest(url), **options)
+
     def _put(self, url: str, blocks: Callable[[], Iterator[bytes]]) -> None:
         # S3 wants the length first, and with Object Lock a checksum. Going through twice spares a copy.
         headers = content_headers(_counted(blocks(), "checked"))
 
         def once() -> None:
             content = _counted(blocks(), "stored")
-            with exchange(self._client, "PUT", url, content=content, headers=headers) as response:
+            with self._exchange("PUT", url, content=content, headers=headers) as response:
                 response.read()
 
         _with_retries(once)
 
     def _get_range(self, url: str, span: str) -> Part:
         def once() -> Part:
-            with exchange(self._client, "GET", url, headers={"Range": f"bytes={span}"}) as response:
+            with self._exchange("GET", url, headers={"Range": f"bytes={span}"}) as response:
                 if stated := response.headers.get("Content-Range"):
                     return Part(b"".join(response.iter_raw()), int(stated.rpartition("/")[2]))
                 # A store may answer with the whole object if that is no more than was asked for.

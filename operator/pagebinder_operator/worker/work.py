@@ -13,10 +13,11 @@ from pagebinder.render.stage import render
 from pagebinder_operator.jobs import task as objects
 from pagebinder_operator.jobs.task import Failure, PodSecret, Source, Task
 from pagebinder_operator.store.transfer import MissingObjectError, direct_client, largest_source
+from pagebinder_operator.worker.contact import in_contact
 from pagebinder_operator.worker.failures import failure_of
 from pagebinder_operator.worker.files import Files
 from pagebinder_operator.worker.inputs import STEP_LABEL, fetch_chunks, fetched_steps
-from pagebinder_operator.worker.reporting import Reporter, repeating
+from pagebinder_operator.worker.links import Links
 from pagebinder_operator.worker.sources import inflate, stored_charset
 
 
@@ -26,7 +27,8 @@ class Work:
         self._folder = folder
         self._out = folder / "out"
         self._settings = Settings.from_environment()
-        self._files = Files(partial(direct_client, self._settings, pod_secret.task_url))
+        connect = partial(direct_client, self._settings, pod_secret.task_url)
+        self._files = Files(connect, Links(folder / objects.LINKS))
 
     def do(self) -> Failure | None:
         task = None
@@ -36,11 +38,8 @@ class Work:
             self._files.download(self._pod_secret.task_url, file)
             task = Task.model_validate_json(file.read_bytes())
             progress.keep_in(self._folder)
-            reporter = Reporter(self._files, task.progress)
-            with repeating(reporter.report):
+            with in_contact(self._files, task):
                 self._upload_results(self._run(task), task)
-            # The pages of a step that is done go on counting.
-            reporter.report()
         except Exception as error:
             failure = failure_of(error)
         else:

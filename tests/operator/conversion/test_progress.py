@@ -144,6 +144,9 @@ def test_what_comes_next(found, phase, actions, needed):
         (job(A, STUCK), 1, [], "WaitingForNode", [at(300)]),
         (job(A, STUCK), 300, [], "Unschedulable", []),
         (job(A, STUCK, tuning="earlier"), 1, ["DeleteJob a"], "WaitingForNode", [at(300)]),
+        (StepJob(job(A), signed=at(0)), 59, [], None, [at(63)]),
+        (StepJob(job(A), signed=at(0)), 60, ["RenewLinks a"], None, [at(64)]),
+        (StepJob(job(A, AttemptState()), signed=at(0)), 60, [], None, []),
         # The time is up.
         (job(A, failed(transient=True)), 600, [], None, []),
     ],

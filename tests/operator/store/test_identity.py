@@ -1,9 +1,7 @@
 """Workload identity, against a token service on loopback."""
 
 import asyncio
-import time
 from datetime import UTC, datetime, timedelta
-from types import SimpleNamespace
 from urllib.parse import parse_qs
 
 import httpx
@@ -13,9 +11,8 @@ from pagebinder.contract.errors import ConversionError
 from pagebinder.contract.status import stamp
 from pagebinder_operator.notify.notifier import Notifier
 from pagebinder_operator.store import credentials
-from pagebinder_operator.store import transfer as transfer_module
 from tests.operator.store.mock_s3 import MockS3, fault
-from tests.operator.wiring import conversion, publish, transfer, wired
+from tests.operator.wiring import conversion, publish, wired
 from tests.support.server import Server
 
 DAY = timedelta(days=1)
@@ -64,18 +61,6 @@ def test_a_callback_tells_when_its_link_really_ends():
         link = asyncio.run(Notifier(context, None)._link(report))
     left = datetime.fromisoformat(link["downloadExpiryTime"]) - datetime.now(UTC)
     assert timedelta(minutes=55) < left <= timedelta(hours=1)
-
-
-@pytest.mark.parametrize(("waited_minutes", "is_tried_again"), [(1, False), (50, True)])
-def test_a_step_that_outlasts_its_keys_is_not_repeated(waited_minutes, is_tried_again, monkeypatch):
-    with token_service(1) as sts, MockS3(lambda _: fault(400, "ExpiredToken")) as s3:
-        url, now = borrowing(sts, storage_endpoint=s3.origin).store.sign("PUT", "chunk", DAY), time.time()
-        monkeypatch.setattr(transfer_module, "_STARTED", now + waited_minutes * 60)
-        monkeypatch.setattr(transfer_module, "time", SimpleNamespace(time=lambda: now + 3700))
-        with pytest.raises(ConversionError) as failed:
-            transfer("PUT", url, content=b"late")
-    assert failed.value.transient is is_tried_again
-    assert ("maximum session duration" in failed.value.message) is not is_tried_again
 
 
 def test_the_keys_at_hand_bridge_an_outage(monkeypatch):

@@ -14,6 +14,7 @@ from pagebinder_operator.data.outputs import Outputs
 from pagebinder_operator.store.buckets import Bucket, Passage
 from pagebinder_operator.store.credentials import static_keys
 from pagebinder_operator.worker.files import Files
+from pagebinder_operator.worker.links import Links
 from tests.operator.store.mock_s3 import MockS3, fault, object_lock
 from tests.operator.wiring import KEYS, conversion, elsewhere, publish, result_for, transfer, wired
 from tests.support.server import Reply
@@ -44,7 +45,8 @@ def test_every_put_has_the_checksum_that_object_lock_wants(tmp_path):
     (file := tmp_path / "chunk").write_bytes(b"chunk")
     with MockS3(object_lock) as s3:
         context = wired(storage_endpoint=s3.origin)
-        Files(lambda: httpx.Client(trust_env=False)).upload(file, context.store.sign("PUT", "chunk"))
+        files = Files(lambda: httpx.Client(trust_env=False), Links(tmp_path / "links"))
+        files.upload(file, context.store.sign("PUT", "chunk"))
         publish(context, conversion(output={"s3": elsewhere(context, s3.origin, "theirs", "a.pdf")}), b"pdf")
     assert {key: reply.body for key, reply in s3.objects.items()} == {"chunk": b"chunk", "a.pdf": b"pdf"}
 

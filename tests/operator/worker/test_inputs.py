@@ -16,6 +16,7 @@ from pagebinder_operator.worker.archives import Archive, DamagedError, pack
 from pagebinder_operator.worker.failures import StepError
 from pagebinder_operator.worker.files import Files
 from pagebinder_operator.worker.inputs import STEP_LABEL, fetch_chunks, fetched_steps
+from pagebinder_operator.worker.links import Links
 from pagebinder_operator.worker.ranges import TAIL
 from tests.operator.conversion.situations import A, B, C
 
@@ -27,7 +28,9 @@ CHUNK = {"report.json": b"{}", "pages/0.pdf": random.Random(0).randbytes(300)}
 class Store:
     def __init__(self, folder):
         self.folder, self.objects, self.sent, self.serves_ranges = folder, {}, 0, True
-        self.files = Files(lambda: httpx.Client(transport=httpx.MockTransport(self._answer)))
+        self.files = Files(
+            lambda: httpx.Client(transport=httpx.MockTransport(self._answer)), Links(folder / "links")
+        )
 
     def add(self, name, label, contents):
         for path, content in contents.items():

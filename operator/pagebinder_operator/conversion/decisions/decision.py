@@ -36,6 +36,15 @@ class CreateCompanions:
 
 
 @dataclass(frozen=True)
+class RenewLinks:
+    """Give a Job's pod URLs that the latest borrowed keys have signed."""
+
+    job: Child
+    # For a merge: the run that rendered each of its chunks.
+    chunks: dict[str, str]
+
+
+@dataclass(frozen=True)
 class DeleteJob:
     job: Child
 
@@ -71,6 +80,7 @@ Action = (
     DiscardEarlierRuns
     | StartJobs
     | CreateCompanions
+    | RenewLinks
     | DeleteJob
     | DiscardChunks
     | KeepDiagnostics

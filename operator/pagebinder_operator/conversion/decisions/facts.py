@@ -54,6 +54,8 @@ class StepJob:
     has_companions: bool = True
     # What the cluster said when it refused the Job's pod.
     refusal: str | None = None
+    # When its URLs were last signed, if that was with borrowed keys.
+    signed: datetime | None = None
 
     @property
     def finished_folder(self) -> str | None:

@@ -11,6 +11,7 @@ from pagebinder_operator.conversion.decisions.decision import (
     DiscardChunks,
     KeepDiagnostics,
     Log,
+    RenewLinks,
     StartJobs,
 )
 from pagebinder_operator.conversion.decisions.facts import Cause, Facts, Setback, StepJob
@@ -29,6 +30,8 @@ from pagebinder_operator.runtime.view import Child
 
 # A policy that refuses a pod leaves only an Event, which nothing here watches.
 POD_EXPECTED_WITHIN = timedelta(seconds=3)
+# A platform replaces borrowed keys at least five minutes before they end.
+RENEW_LINKS_AFTER = timedelta(minutes=1)
 
 
 class Work(NamedTuple):
@@ -65,6 +68,8 @@ def decide_jobs(decision: Decision, conversion: Conversion, work: Work, facts: F
                 return
         else:
             under_way += 1
+            if latest.job.state.started and latest.signed and now >= latest.signed + RENEW_LINKS_AFTER:
+                decision.actions.append(RenewLinks(latest.job, work.chunks))
             if obstacle := _look_after(decision, latest, now):
                 decision.obstacle = obstacle
                 stuck.append(latest.job)
