@@ -64,13 +64,15 @@ def test_out_of_memory_is_tried_with_more(space):
     space.is_left_clean()
 
 
-def test_out_of_memory_under_a_limit_range(space):
+def test_out_of_memory_under_a_limit_range_and_a_quota(space):
     space.api.create(
         LIMIT_RANGES,
         space.name,
         "small",
         spec={"limits": [{"type": "Container", "max": {"memory": "768Mi"}}]},
     )
+    # The failed Job alone fills this.
+    space.limit({"count/jobs.batch": "1", "count/pods": "1"})
     script = "<p>Greedy<script>const all = []; for (;;) all.push(new Uint8Array(1 << 26).fill(1))</script>"
     limits = {"limits": {"memory": "512Mi"}}
     space.create("greedy", source={"html": script}, browser={"timeout": "5m"}, resources=limits)

@@ -19,6 +19,7 @@ from pagebinder_operator.conversion.decisions.decision import (
     Publish,
     RenewLinks,
     StartJobs,
+    Warn,
 )
 from pagebinder_operator.conversion.decisions.facts import Effects
 from pagebinder_operator.conversion.launch import Launcher
@@ -62,6 +63,8 @@ async def act(context: Context, conversion: Conversion, actions: list[Action]) -
                     effects.diagnostics = await _keep_diagnostics(context, conversion, attempt)
                 case Publish(result):
                     effects.published = await _publish(context, conversion, run, result)
+                case Warn(problem):
+                    await reporting.event(context, conversion, problem.reason, problem.message, normal=False)
                 case Log(message, level):
                     log.log(level, "%s", message)
                 case _:

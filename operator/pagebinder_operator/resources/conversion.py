@@ -45,6 +45,8 @@ class Run(Model):
     """How much of `timeout` it had used when it last went back to the queue."""
     steps: list[str] = Field(default_factory=list)
     """The scratch folders of the plan and merge steps that are done."""
+    retries: dict[str, str] | None = None
+    """By step: the further try of one whose failed Job was deleted, to make room in a quota."""
 
 
 class Published(Model):

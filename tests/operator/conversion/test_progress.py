@@ -1,6 +1,5 @@
 """Which run a conversion is on, and which Jobs that needs."""
 
-from dataclasses import replace
 
 import pytest
 
@@ -191,14 +190,27 @@ def test_only_jobs_that_fit_the_quota_start(hard, used, more, actions, obstacle)
     assert bool(decision.wake_times) == (len(actions) < 3)
 
 
-@pytest.mark.parametrize(
-    ("state", "actions"),
-    [(AttemptState(started=True), []), (replace(failed(Reason.OUT_OF_MEMORY), lingers=True), ["render a1"])],
-)
-def test_a_quota_that_its_own_pod_fills_is_no_obstacle(state, actions):
+def test_a_quota_that_its_own_pod_fills_is_no_obstacle():
     rules = Rules(quotas=[quota({"pods": 1}, {"pods": 1})])
-    decision = decide(conversion(), facts(job(A, state), outcomes=ORDERED, rules=rules), at(1))
-    assert (told(decision.actions), decision.obstacle) == (actions, None)
+    decision = decide(conversion(), facts(job(A), outcomes=ORDERED, rules=rules), at(1))
+    assert (decision.actions, decision.obstacle, decision.needed_steps) == ([], None, [A, B, C])
+
+
+@pytest.mark.parametrize("resource", ["count/jobs.batch", "count/pods", "secrets", "pods"])
+def test_a_failed_job_makes_room_for_its_successor(resource):
+    one = conversion()
+
+    def advance(*jobs, **more):
+        rules = Rules(quotas=[quota({resource: 1}, {resource: len(jobs)})])
+        decision = decide(one, facts(*jobs, outcomes=[outcome(A, B)], rules=rules, **more), at(1))
+        one.status = decision.status
+        return decision
+
+    freeing = advance(job(A, failed(Reason.OUT_OF_MEMORY), number=2, faults=2))
+    assert (told(freeing.actions), freeing.needed_steps, freeing.obstacle) == (["Warn"], [B], None)
+    (retry,) = advance().actions[0].attempts
+    assert (retry.step, retry.number, retry.faults, retry.overruns) == (A, 3, 2, 1)
+    assert advance(rendered={A: RUN}).status.run.retries is None
 
 
 @pytest.mark.parametrize(

@@ -910,6 +910,12 @@ spec:
                     type: array
                     items:
                       type: string
+                  retries:
+                    description: 'By step: the further try of one whose failed Job was deleted, to make room in
+                      a quota.'
+                    type: object
+                    additionalProperties:
+                      type: string
                 required:
                 - id
                 - content

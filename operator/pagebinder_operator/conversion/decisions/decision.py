@@ -71,6 +71,13 @@ class Publish:
 
 
 @dataclass(frozen=True)
+class Warn:
+    """Post an Event."""
+
+    problem: Problem
+
+
+@dataclass(frozen=True)
 class Log:
     message: str
     level: int = logging.INFO
@@ -85,6 +92,7 @@ Action = (
     | DiscardChunks
     | KeepDiagnostics
     | Publish
+    | Warn
     | Log
 )
 

@@ -32,10 +32,7 @@ def within_quota(due: list[Attempt], facts: Facts) -> Admitted:
     added = [facts.size.as_json(0)] * facts.awaited_pods
     for attempt in due:
         resources = facts.size.as_json(attempt.overruns, attempt.evictions)
-        earlier = facts.jobs.get(attempt.step)
-        # A pod that lingers gives up its room only once its successor's Job exists.
-        takes_over = earlier is not None and earlier.job.state.lingers
-        if not takes_over and (lack := facts.size.rules.shortage([*added, resources])):
+        if lack := facts.size.rules.shortage([*added, resources]):
             shortage = shortage or lack
         else:
             admitted.append(attempt)

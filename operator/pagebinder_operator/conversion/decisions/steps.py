@@ -13,6 +13,7 @@ from pagebinder_operator.conversion.decisions.decision import (
     Log,
     RenewLinks,
     StartJobs,
+    Warn,
 )
 from pagebinder_operator.conversion.decisions.facts import Cause, Facts, Setback, StepJob
 from pagebinder_operator.conversion.decisions.room import (
@@ -46,7 +47,8 @@ class Work(NamedTuple):
 def decide_jobs(decision: Decision, conversion: Conversion, work: Work, facts: Facts, now: datetime) -> None:
     """Adds to the decision the Jobs to start or delete, or the error of a step that has no try left."""
     assert decision.status.run
-    run = decision.status.run.id
+    run = decision.status.run
+    run.retries = {step: saved for step, saved in (run.retries or {}).items() if step in work.steps} or None
     due: list[Attempt] = []
     news: dict[str, Problem] = {}
     stuck: list[Child] = []
@@ -54,9 +56,11 @@ def decide_jobs(decision: Decision, conversion: Conversion, work: Work, facts: F
     for step in work.steps:
         latest = facts.jobs.get(step)
         if latest is None:
-            due.append(
-                Attempt(conversion=conversion.name, uid=conversion.uid, run=run, stage=work.stage, step=step)
+            saved = (run.retries or {}).get(step)
+            first = Attempt(
+                conversion=conversion.name, uid=conversion.uid, run=run.id, stage=work.stage, step=step
             )
+            due.append(Attempt.model_validate_json(saved) if saved else first)
         elif latest.job.state.end:
             if _mend_inputs(decision, latest.job, work, now):
                 return
@@ -85,8 +89,24 @@ def decide_jobs(decision: Decision, conversion: Conversion, work: Work, facts: F
         if shortage:
             # A change of the quota wakes it sooner.
             decision.wake_times.append(now + POD_EXPECTED_WITHIN)
-        if shortage and not (attempts or under_way or facts.has_leaving_pod):
-            decision.obstacle, decision.is_stuck = quota_obstacle(shortage), True
+            held = [one for one in due if one.step in facts.jobs and one not in attempts]
+            _give_up_failed_jobs(decision, held, news)
+            if not (attempts or held or under_way or facts.has_leaving_pod):
+                decision.obstacle, decision.is_stuck = quota_obstacle(shortage), True
+
+
+def _give_up_failed_jobs(decision: Decision, retries: list[Attempt], news: dict[str, Problem]) -> None:
+    """Lets the failed Jobs of these retries go, since they count against a quota themselves.
+
+    A Job carries its step's history, so the status takes that over. The Job is deleted once it is written.
+    """
+    run = decision.status.run
+    assert run and decision.needed_steps is not None
+    for attempt in retries:
+        run.retries = (run.retries or {}) | {attempt.step: attempt.model_dump_json()}
+        decision.needed_steps = [step for step in decision.needed_steps if step != attempt.step]
+        if attempt.step in news:
+            decision.actions.append(Warn(news[attempt.step]))
 
 
 def _mend_inputs(decision: Decision, job: Child, work: Work, now: datetime) -> bool:
