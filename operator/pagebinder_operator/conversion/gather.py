@@ -93,6 +93,7 @@ def _latest_jobs(context: Context, conversion: Conversion, run: Run) -> dict[str
             job,
             has_pod=job.attempt.folder in folders_of_pods,
             has_companions=job.uid in view.with_companions,
+            last_room=view.last_on_a_node(job.attempt, context.clock.now()) if job.state.stuck else None,
             signed=view.links_renewed.get(job.uid, job.created) if keys_may_end else None,
         )
         for job in sorted(view.jobs(conversion.key), key=lambda job: job.attempt.number)

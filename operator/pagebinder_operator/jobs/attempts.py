@@ -45,6 +45,11 @@ class Attempt(Model):
             return None
 
     @property
+    def pod_shape(self) -> tuple[str, int, int]:
+        """Is the same for pods that ask the same of a node."""
+        return self.tuning, self.overruns, self.evictions
+
+    @property
     def job_name(self) -> str:
         """Names its Job, alike for everyone who asks, so that the API server lets only one create it."""
         step = {"plan": "plan", "merge": f"merge{self.step}", "render": f"render-{self.step[:12]}"}

@@ -4,13 +4,14 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from itertools import chain
 from typing import Self
 
 from pydantic import ValidationError
 
 from pagebinder.contract.validation import describe_faults
 from pagebinder_operator.jobs.attempts import Attempt
-from pagebinder_operator.jobs.states import AttemptState, job_state, pod_state, sidecar_usage
+from pagebinder_operator.jobs.states import AttemptState, End, job_state, pod_state, sidecar_usage
 from pagebinder_operator.kube.kinds import CONVERSIONS, JOBS, PODS, SCHEDULES, Kind
 from pagebinder_operator.resources.base import Json, Key
 from pagebinder_operator.resources.conversion import RUNNING, Conversion, OwningSchedule
@@ -18,6 +19,7 @@ from pagebinder_operator.runtime.namespaces import Namespaces
 
 # Far more than are deleted while one page of a list is on its way.
 REMEMBERED_DELETIONS = 1000
+REMEMBERED_PODS = 200
 
 
 class UnreadableError(Exception):
@@ -119,6 +121,8 @@ class View:
         self.with_companions: set[str] = set()
         # By the Job's UID: when this process last signed its pod's URLs anew.
         self.links_renewed: dict[str, datetime] = {}
+        # The latest pods that have ended, since those are deleted at once.
+        self._ended_pods: deque[Child] = deque(maxlen=REMEMBERED_PODS)
         self.deleted: deque[str] = deque(maxlen=REMEMBERED_DELETIONS)
 
     def put(self, kind: Kind, body: Json) -> None:
@@ -147,6 +151,8 @@ class View:
             earlier = siblings.get(child.uid)
             if earlier is None or earlier.version <= child.version:
                 siblings[child.uid] = child
+                if kind == PODS and child.state.end == End.DONE and earlier != child:
+                    self._ended_pods.append(child)
                 if earlier != child:
                     self._on_change(kind, key)
 
@@ -217,6 +223,14 @@ class View:
 
     def pods(self, key: Key) -> list[Child]:
         return list(self.children[PODS].get(key, {}).values())
+
+    def last_on_a_node(self, attempt: Attempt, now: datetime) -> datetime | None:
+        """When a node last had a pod like this attempt's, of any conversion."""
+        running = (pod for pods in self.children[PODS].values() for pod in pods.values() if pod.state.started)
+        alike = (
+            pod for pod in chain(running, self._ended_pods) if pod.attempt.pod_shape == attempt.pod_shape
+        )
+        return max((pod.state.at or now for pod in alike), default=None)
 
     def jobs(self, key: Key) -> list[Child]:
         """A conversion's Jobs, each with its pod's state, which comes a second sooner and says more."""

@@ -1,6 +1,5 @@
 """Which run a conversion is on, and which Jobs that needs."""
 
-
 import pytest
 
 from pagebinder.contract.errors import Problem, Reason
@@ -142,6 +141,8 @@ def test_what_comes_next(found, phase, actions, needed):
         (StepJob(job(A, AttemptState()), has_pod=False, refusal="quota"), 5, [], "PodRefused", [at(8)]),
         (job(A, STUCK), 1, [], "WaitingForNode", [at(300)]),
         (job(A, STUCK), 300, [], "Unschedulable", []),
+        (StepJob(job(A, STUCK), last_room=at(290)), 300, [], "WaitingForNode", [at(590)]),
+        (StepJob(job(A, STUCK), last_room=at(-9)), 300, [], "Unschedulable", []),
         (job(A, STUCK, tuning="earlier"), 1, ["DeleteJob a"], "WaitingForNode", [at(300)]),
         (StepJob(job(A), signed=at(0)), 59, [], None, [at(63)]),
         (StepJob(job(A), signed=at(0)), 60, ["RenewLinks a"], None, [at(64)]),

@@ -54,6 +54,8 @@ class StepJob:
     has_companions: bool = True
     # What the cluster said when it refused the Job's pod.
     refusal: str | None = None
+    # When a node last had a pod like its own.
+    last_room: datetime | None = None
     # When its URLs were last signed, if that was with borrowed keys.
     signed: datetime | None = None
 

@@ -7,10 +7,9 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from pagebinder.contract.errors import Problem
-from pagebinder_operator.conversion.decisions.facts import Facts
+from pagebinder_operator.conversion.decisions.facts import Facts, StepJob
 from pagebinder_operator.jobs.attempts import Attempt
 from pagebinder_operator.jobs.quotas import Shortage
-from pagebinder_operator.runtime.view import Child
 
 # Reasons for a wait that a healthy run has too.
 WAITING_FOR_NODE, WAITING_FOR_QUOTA = "WaitingForNode", "WaitingForQuota"
@@ -52,8 +51,6 @@ def quota_obstacle(shortage: Shortage) -> Problem:
     )
 
 
-def node_obstacle(job: Child, unschedulable: Problem, now: datetime) -> Problem:
-    """What to say of a pod that no node has taken. It is a fault only once that has lasted."""
-    if now < job.created + NODE_EXPECTED_WITHIN:
-        return Problem(WAITING_FOR_NODE, unschedulable.message)
-    return unschedulable
+def node_overdue(waiting: StepJob) -> datetime:
+    """When a pod's wait for a node becomes a fault. While others like it run, it only waits its turn."""
+    return max(waiting.job.created, waiting.last_room or waiting.job.created) + NODE_EXPECTED_WITHIN

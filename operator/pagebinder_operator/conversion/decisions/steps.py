@@ -17,8 +17,8 @@ from pagebinder_operator.conversion.decisions.decision import (
 )
 from pagebinder_operator.conversion.decisions.facts import Cause, Facts, Setback, StepJob
 from pagebinder_operator.conversion.decisions.room import (
-    NODE_EXPECTED_WITHIN,
-    node_obstacle,
+    WAITING_FOR_NODE,
+    node_overdue,
     quota_obstacle,
     within_quota,
 )
@@ -154,10 +154,9 @@ def _look_after(decision: Decision, latest: StepJob, now: datetime) -> Problem |
         # The operator may have been stopped between creating the Job and its Secret.
         decision.actions.append(CreateCompanions(latest.job))
     stuck = latest.job.state.stuck
-    if stuck and stuck.reason == UNSCHEDULABLE:
-        if now < (overdue := latest.job.created + NODE_EXPECTED_WITHIN):
-            decision.wake_times.append(overdue)
-        return node_obstacle(latest.job, stuck, now)
+    if stuck and stuck.reason == UNSCHEDULABLE and now < (overdue := node_overdue(latest)):
+        decision.wake_times.append(overdue)
+        return Problem(WAITING_FOR_NODE, stuck.message)
     if latest.has_pod:
         return stuck
     decision.wake_times.append(now + POD_EXPECTED_WITHIN)
