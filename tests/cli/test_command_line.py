@@ -1,14 +1,17 @@
 import json
 import os
 import pty
+import re
 import shutil
 import subprocess
+import time
 from random import Random
 
 import pytest
 from PIL import Image
 
 from examples import handbook
+from pagebinder.contract.status import PROGRESS_SECONDS
 from tests.support.pdf import COMMAND, Pdf, convert, differences, run_command
 from tests.support.server import Server
 
@@ -56,6 +59,14 @@ def test_the_timeout_ends_a_conversion(tmp_path):
     assert (
         convert(BOOK, tmp_path, fails=True, timeout="200ms").status["error"]["reason"] == "DeadlineExceeded"
     )
+
+
+def test_a_long_wait_gets_a_line_every_few_seconds(tmp_path):
+    with Server({"/": lambda _: time.sleep(PROGRESS_SECONDS + 1) or "<p>x"}) as site:
+        arguments = ("-o", tmp_path / "out.pdf", "--allow-network", "127.0.0.1", "--json")
+        done = run_command("convert", site.url(), *arguments)
+    assert re.search(rb"^Planning, reading the document \(\d+ s\)$", done.stderr, re.MULTILINE)
+    assert "progress" not in json.loads(done.stdout)
 
 
 def test_a_terminal_gets_a_progress_bar(tmp_path):

@@ -232,7 +232,7 @@ class Space:
 
     def succeeds(self, name):
         status = self.until(name, lambda status: status["phase"] == "Succeeded")
-        assert _true_conditions(status) == {"Ready"}
+        assert (_true_conditions(status), status.get("progress")) == ({"Ready"}, None)
         return status
 
     def fails(self, name, reason):

@@ -1,11 +1,14 @@
 """What runs in pods, with real engines and a real store. Each step is a process, as it is in a cluster."""
 
+import asyncio
 import json
 import random
 import subprocess
 import sys
+import time
 import zipfile
-from datetime import date
+from dataclasses import replace
+from datetime import UTC, date, datetime
 from io import BytesIO
 
 import pytest
@@ -13,17 +16,28 @@ from PIL import Image
 from pypdf import PdfReader
 
 from pagebinder.contract.spec import ConversionSpec
-from pagebinder.contract.status import Progress
+from pagebinder.contract.status import Progress, stamp
 from pagebinder.contract.steps import Outcome
+from pagebinder_operator.conversion.launch import Launcher
 from pagebinder_operator.jobs import task as objects
 from pagebinder_operator.jobs.task import Failure, PodSecret, Source, Task
-from tests.operator.wiring import wired
+from pagebinder_operator.runtime.view import View
+from pagebinder_operator.store.transfer import RefusalError
+from tests.operator.builders import attempt
+from tests.operator.conversion.situations import RUN, conversion
+from tests.operator.store.token_service import token_service
+from tests.operator.wiring import KEYS, transfer, wired
+from tests.support.server import Server
 
 POD = """
-import sys, pathlib
+import os, pathlib, sys
 from pagebinder_operator.jobs.task import PodSecret
+from pagebinder_operator.worker import contact
 from pagebinder_operator.worker.work import Work
-failure = Work(PodSecret.model_validate_json(sys.stdin.read()), pathlib.Path(sys.argv[1])).do()
+contact.PROGRESS_SECONDS = 0.3
+secret = PodSecret.model_validate_json(sys.stdin.read())
+os.environ.update(secret.environment)
+failure = Work(secret, pathlib.Path(sys.argv[1])).do()
 print(failure.bounded() if failure else "", end="")
 """
 # Each picture is known by its width.
@@ -57,6 +71,9 @@ class Pods:
         )
         self.store.put(f"{name}/task", task.model_dump_json(exclude_unset=True).encode())
         secret = PodSecret(conversion="team/album", task_url=self.url(name, "task"), environment={})
+        return self.start(name, secret)
+
+    def start(self, name, secret):
         (self.folder / name).mkdir()
         command = [sys.executable, "-c", POD, self.folder / name]
         said = subprocess.run(
@@ -126,3 +143,28 @@ def test_a_damaged_picture_fails_the_step_that_shows_it(pods, engine):
     key = pods.plan_album(engine)[0]
     pods.store.put(f"plan/{objects.FOLDER}", pods.read("plan", objects.FOLDER).replace(b"IDAT", b"????"))
     assert pods.run(key, "render", key=key, steps=[pods.url("plan")]).has_lost_step
+
+
+def test_a_step_outlasts_the_keys_that_it_began_with(pods, starting, bucket, tmp_path, monkeypatch):
+    (tmp_path / "token").write_text("the-pods-token")
+    monkeypatch.setenv("AWS_WEB_IDENTITY_TOKEN_FILE", str(tmp_path / "token"))
+    life, step = 8, attempt(stage="plan", step="0", folder="f00d")
+
+    def slow_page(_request):
+        for _ in range(life + 1):
+            launcher.renew_links(step, {})
+            time.sleep(1)
+        return "<p>Late"
+
+    with token_service(keys=(*KEYS.values(), ""), life=life) as sts, Server({"/": slow_page}) as site:
+        storage = {"storage_endpoint": starting["minio"].endpoint, "storage_bucket": bucket}
+        context = wired(storage_workload_identity=True, storage_sts_endpoint=sts.url(), **storage)
+        late = conversion(status={"startTime": stamp(datetime.now(UTC))}, source={"url": site.url()})
+        launcher = Launcher(replace(context, view=View(lambda *_: None)), late)
+        launcher._store_task(step, asyncio.run(launcher._source()), {})
+        secret = asyncio.run(launcher._pod_secret(step))
+        assert pods.start("plan", secret) is None
+    with pytest.raises(RefusalError, match="expired"):
+        transfer("GET", secret.task_url)
+    pdf = pods.store.read(context.scratch.key(late, RUN, step.folder, objects.RESULT), 10**6)
+    assert PdfReader(BytesIO(pdf)).pages[0].extract_text() == "Late"

@@ -3,7 +3,7 @@
 import pytest
 
 from pagebinder.contract.errors import Problem, Reason
-from pagebinder.contract.status import stamp
+from pagebinder.contract.status import Progress, stamp
 from pagebinder.contract.steps import MAX_ROUNDS
 from pagebinder_operator.conversion.decisions.decision import (
     DeleteJob,
@@ -157,6 +157,11 @@ def test_a_job_that_has_not_succeeded(latest, seconds, actions, obstacle, wakes)
     assert (told(decision.actions), reason, decision.wake_times) == (actions, obstacle, wakes)
 
 
+def test_a_wait_for_a_node_is_no_obstacle_while_another_pod_works():
+    decision = decide(conversion(), facts(job(A), job(B, STUCK), outcomes=ORDERED), at(1))
+    assert (decision.actions, decision.obstacle) == ([], None)
+
+
 @pytest.mark.parametrize(("others_wait", "actions"), [(False, []), (True, ["DeleteJob b"])])
 def test_stuck_jobs_get_no_company_and_make_room(others_wait, actions):
     found = facts(job(A, STUCK), job(B, STUCK), outcomes=ORDERED, others_need_jobs=others_wait)
@@ -259,3 +264,26 @@ def test_a_finished_step_is_recorded_even_if_its_outcome_cannot_be_read_yet():
 def test_pages_that_never_settle(rounds, ends):
     decision = decide(conversion(), facts(outcomes=[outcome(A)] * rounds), at(1))
     assert (decision.setback is not None) == ends
+
+
+def report(pages, activity, seconds):
+    return Progress(pages=pages, activity=activity, update_time=stamp(at(seconds)))
+
+
+@pytest.mark.parametrize(
+    ("done", "at_work", "expected"),
+    [
+        ([], [], None),
+        ([report(30, "2 MB stored", 9)], [], report(30, None, 9)),
+        ([report(30, "stored", 9)], [report(4, None, 8), report(5, "1 MB stored", 7)], report(39, None, 9)),
+        (
+            [report(30, None, 2)],
+            [report(0, "9 of 30 pages joined", 8)],
+            report(30, "9 of 30 pages joined", 8),
+        ),
+    ],
+)
+def test_the_pods_reports_are_added_up(done, at_work, expected):
+    jobs = [job(step) for step in (A, B)[: len(at_work)]]
+    found = facts(*jobs, outcomes=ORDERED, last_reports=done, reports=at_work)
+    assert decide(conversion(), found, at(10)).status.progress == expected

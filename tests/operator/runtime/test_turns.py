@@ -1,7 +1,8 @@
 import pytest
 
 from pagebinder_operator.jobs import manifests
-from pagebinder_operator.kube.kinds import CONVERSIONS, JOBS
+from pagebinder_operator.kube.kinds import CONVERSIONS, JOBS, PODS
+from pagebinder_operator.resources import names
 from pagebinder_operator.resources.base import Key
 from pagebinder_operator.resources.conversion import Conversion
 from pagebinder_operator.runtime.turns import Turns
@@ -94,3 +95,24 @@ def test_a_free_job_goes_to_the_conversion_with_the_fewest():
     view.drop(JOBS, large, "1")
     assert not turns.claim_job(large)
     assert turns.claim_job(small)
+
+
+@pytest.mark.parametrize(
+    ("state", "overruns", "last"),
+    [
+        ({"running": {}}, 0, at(50)),
+        ({"terminated": {"exitCode": 0, "finishedAt": TIME}}, 0, at(0)),
+        ({"running": {}}, 1, None),
+        ({"waiting": {}}, 0, None),
+    ],
+)
+def test_when_a_node_last_had_a_pod_of_the_same_shape(state, overruns, last):
+    view, _ = queue("")
+    annotations = {names.ATTEMPT_ANNOTATION: attempt(conversion="other", overruns=overruns).model_dump_json()}
+    metadata = body("other")["metadata"] | {"annotations": annotations}
+    view.put(
+        PODS, {"metadata": metadata, "status": {"containerStatuses": [{"name": "render", "state": state}]}}
+    )
+    if "terminated" in state:
+        view.drop(PODS, Key("team", "other"), metadata["uid"])
+    assert view.last_on_a_node(attempt(), at(50)) == last

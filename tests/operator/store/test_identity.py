@@ -1,17 +1,18 @@
 """Workload identity, against a token service on loopback."""
 
 import asyncio
+import time
 from datetime import UTC, datetime, timedelta
-from urllib.parse import parse_qs
+from types import SimpleNamespace
 
 import httpx
 import pytest
 
 from pagebinder.contract.errors import ConversionError
-from pagebinder.contract.status import stamp
 from pagebinder_operator.notify.notifier import Notifier
 from pagebinder_operator.store import credentials
 from tests.operator.store.mock_s3 import MockS3, fault
+from tests.operator.store.token_service import token_service
 from tests.operator.wiring import conversion, publish, wired
 from tests.support.server import Server
 
@@ -23,22 +24,6 @@ def web_identity(tmp_path, monkeypatch):
     (tmp_path / "token").write_text("the-pods-token")
     monkeypatch.setenv("AWS_WEB_IDENTITY_TOKEN_FILE", str(tmp_path / "token"))
     monkeypatch.setenv("AWS_ROLE_ARN", "arn:aws:iam::1:role/pdf")
-
-
-def token_service(longest_hours):
-    def answer(request):
-        seconds = int(parse_qs(request.body.decode()).get("DurationSeconds", [3600])[0])
-        if seconds > longest_hours * 3600:
-            return fault(
-                400, "ValidationError", "The requested DurationSeconds exceeds the MaxSessionDuration"
-            )
-        return f"""<Response xmlns="urn:sts"><Result><Credentials>
-            <AccessKeyId>BORROWED</AccessKeyId><SecretAccessKey>s</SecretAccessKey>
-            <SessionToken>session</SessionToken>
-            <Expiration>{stamp(datetime.now(UTC) + timedelta(seconds=seconds))}</Expiration>
-            </Credentials></Result></Response>"""
-
-    return Server({"/": answer})
 
 
 def borrowing(sts, **changes):
@@ -61,6 +46,15 @@ def test_a_callback_tells_when_its_link_really_ends():
         link = asyncio.run(Notifier(context, None)._link(report))
     left = datetime.fromisoformat(link["downloadExpiryTime"]) - datetime.now(UTC)
     assert timedelta(minutes=55) < left <= timedelta(hours=1)
+
+
+def test_keys_that_are_near_their_end_are_asked_for_again_soon(monkeypatch):
+    with token_service(life=300) as sts:
+        store, start = borrowing(sts).store, time.monotonic()
+        for seconds in (0, 60, 90):
+            monkeypatch.setattr(credentials, "time", SimpleNamespace(monotonic=lambda at=start + seconds: at))
+            store.sign("GET", "a")
+    assert len(sts.requests) == 2
 
 
 def test_the_keys_at_hand_bridge_an_outage(monkeypatch):

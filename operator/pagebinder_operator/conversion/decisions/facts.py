@@ -96,6 +96,11 @@ class Facts:
     has_leaving_pod: bool = False
 
     @property
+    def is_at_work(self) -> bool:
+        """Whether one of its pods is running."""
+        return any(latest.job.state.started for latest in self.jobs.values())
+
+    @property
     def ordered_chunks(self) -> set[str]:
         """Every chunk that the run has asked for so far."""
         return {chunk for outcome in self.outcomes for chunk in outcome.chunks}

@@ -42,7 +42,7 @@ def decide(conversion: Conversion, facts: Facts, now: datetime) -> Decision:
     work = _next_work(facts)
     set_phase(status, work.stage)
     decision.needed_steps = work.steps
-    if any(latest.job.state.started for latest in facts.jobs.values()):
+    if facts.is_at_work:
         decision.wake_times.append(now + LOOK_AGAIN_AFTER)
     if now < deadline(status, conversion.spec.timeout):
         decide_jobs(decision, conversion, work, facts, now)
@@ -63,13 +63,13 @@ def _record_admission(status: ConversionStatus, facts: Facts) -> None:
 
 
 def _progress(facts: Facts) -> Progress | None:
-    """Adds up what the pods have said. The activity is that of the last to speak, of those at work."""
+    """Adds up what the pods have said. Only a pod that works alone has its activity shown."""
     if not (reports := facts.last_reports + facts.reports):
         return None
-    latest = max(facts.reports, key=lambda report: report.update_time, default=None)
+    is_alone = len(facts.reports) == len(facts.jobs) == 1
     return Progress(
         pages=sum(report.pages for report in reports),
-        activity=latest.activity if latest else None,
+        activity=facts.reports[0].activity if is_alone else None,
         update_time=max(report.update_time for report in reports),
     )
 

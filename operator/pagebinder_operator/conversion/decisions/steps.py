@@ -75,8 +75,10 @@ def decide_jobs(decision: Decision, conversion: Conversion, work: Work, facts: F
             if latest.job.state.started and latest.signed and now >= latest.signed + RENEW_LINKS_AFTER:
                 decision.actions.append(RenewLinks(latest.job, work.chunks))
             if obstacle := _look_after(decision, latest, now):
-                decision.obstacle = obstacle
                 stuck.append(latest.job)
+                # While its other pods run, a wait for room holds nothing up.
+                if obstacle.reason != WAITING_FOR_NODE or not facts.is_at_work:
+                    decision.obstacle = obstacle
 
     room = conversion.spec.chunking.parallelism - under_way
     if stuck:
@@ -156,7 +158,8 @@ def _look_after(decision: Decision, latest: StepJob, now: datetime) -> Problem |
     stuck = latest.job.state.stuck
     if stuck and stuck.reason == UNSCHEDULABLE and now < (overdue := node_overdue(latest)):
         decision.wake_times.append(overdue)
-        return Problem(WAITING_FOR_NODE, stuck.message)
+        message = "a pod waits for others to make room on a node" if latest.last_room else stuck.message
+        return Problem(WAITING_FOR_NODE, message)
     if latest.has_pod:
         return stuck
     decision.wake_times.append(now + POD_EXPECTED_WITHIN)
