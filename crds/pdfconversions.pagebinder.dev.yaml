@@ -31,9 +31,6 @@ spec:
     - name: Chunks
       type: integer
       jsonPath: .status.chunks.total
-    - name: Laid out
-      type: integer
-      jsonPath: .status.progress.pages
     - name: Pages
       type: integer
       jsonPath: .status.result.pages

@@ -168,7 +168,6 @@ def definitions() -> list[Json]:
                 _column("Reason", '.status.conditions[?(@.type=="Ready")].reason'),
                 _column("Done", ".status.chunks.done", "integer"),
                 _column("Chunks", ".status.chunks.total", "integer"),
-                _column("Laid out", ".status.progress.pages", "integer"),
                 _column("Pages", ".status.result.pages", "integer"),
             ],
         ),
