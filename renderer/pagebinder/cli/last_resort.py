@@ -24,8 +24,7 @@ def say(text: str, stream: TextIO | None) -> OSError | None:
     if stream is None:
         return None
     try:
-        # One write, so that the lines of two threads stay apart.
-        print(f"{text}\n", end="", file=stream, flush=True)
+        print(text, file=stream, flush=True)
     except OSError as error:
         # Python would try again at exit.
         with suppress(OSError):

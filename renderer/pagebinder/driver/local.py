@@ -42,16 +42,17 @@ class LocalRun:
         self._on_progress = on_progress
         self._counts = self.status.chunks = ChunkCounts()
         self._chunks: dict[str, Path] = {}
+        self._follower = progress.Follower()
+        self._showing = threading.Lock()
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
         """Keeps `status.progress` up to date, from a thread, since a stage may take minutes."""
-        follower, ended = progress.Follower(), threading.Event()
+        ended = threading.Event()
 
         def report() -> None:
             while not ended.wait(PROGRESS_SECONDS):
-                self.status.progress = present_progress(follower)
-                self._on_progress(self.status)
+                self._show(is_slow=True)
 
         thread = threading.Thread(target=report, daemon=True)
         thread.start()
@@ -126,7 +127,7 @@ class LocalRun:
                 if cache:
                     cache.keep(key, self._chunks[key])
                 self._counts.done += 1
-                self._on_progress(self.status)
+                self._show()
 
     def _succeed(self, outcome: Outcome) -> None:
         status = self.status
@@ -139,6 +140,12 @@ class LocalRun:
 
     def _enter(self, phase: Phase) -> None:
         self.status.phase = phase
-        if self.status.progress:
-            self.status.progress.activity = None
-        self._on_progress(self.status)
+        progress.tell(None)
+        self._show()
+
+    def _show(self, *, is_slow: bool = False) -> None:
+        """Passes on the status. It has a `progress` from when the run has first turned out slow."""
+        with self._showing:
+            if is_slow or self.status.progress:
+                self.status.progress = present_progress(self._follower)
+            self._on_progress(self.status)

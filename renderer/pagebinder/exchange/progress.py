@@ -4,6 +4,9 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
+# An activity, or a chunk's pages by its name.
+_News = str | dict[str, int] | None
+
 # Not arguments, because they must reach the processes that engines run in, and those get them by forking.
 _file: Path | None = None
 # The chunk that this process renders, and its pages before the present window.
@@ -17,7 +20,7 @@ def keep_in(folder: Path) -> None:
     _file.touch()
 
 
-def tell(activity: str) -> None:
+def tell(activity: str | None) -> None:
     """Says what is being done, if that is not laying out pages. It must not quote the document."""
     _append(activity)
 
@@ -36,7 +39,7 @@ def window_has(pages: int) -> None:
         _append({name: before + pages})
 
 
-def _append(news: str | dict[str, int]) -> None:
+def _append(news: _News) -> None:
     if _file:
         # A full disk is for the work itself to report.
         with suppress(OSError), _file.open("a", encoding="ascii") as file:
@@ -64,9 +67,9 @@ class Follower:
                 self._take(json.loads(line))
         return sum(self._pages.values()), self._activity
 
-    def _take(self, news: str | dict[str, int]) -> None:
-        if isinstance(news, str):
-            self._activity = news
-        else:
+    def _take(self, news: _News) -> None:
+        if isinstance(news, dict):
             self._pages |= news
             self._activity = None
+        else:
+            self._activity = news
