@@ -7,20 +7,21 @@ from itertools import product
 
 import pytest
 
-from tests.support.generated import Author, features_for
+from tests.support.generated import LAYOUTS, Author, features_for
 from tests.support.pdf import ENGINES, Pdf, convert, differences
 
 # For a longer search: PAGEBINDER_TEST_SEEDS=0:500
 SEEDS = range(*map(int, os.environ.get("PAGEBINDER_TEST_SEEDS", "0:8").split(":")))
 # A footnote that runs over under a running page count, and a table's header on pages of two widths.
 KEPT = [("weasyprint", 112), ("chromium", 100)]
+CUT_LAYOUTS = {"weasyprint": ["float"], "chromium": LAYOUTS}
 
 
 @pytest.mark.parametrize(("engine", "seed"), [*product(ENGINES, SEEDS), *KEPT])
 def test_a_cut_document_equals_the_uncut_one(engine, seed, tmp_path):
-    html = Author(seed, features_for(seed)).document()
-    whole = convert(html, tmp_path, "--engine", engine, chunking__enabled=False)
-    cut = convert(html, tmp_path, "--engine", engine, chunking__pages=2)
+    html = Author(seed, features_for(seed, CUT_LAYOUTS[engine])).document()
+    whole = convert(html, tmp_path, "--engine", engine, "--jobs", 1, chunking__enabled=False)
+    cut = convert(html, tmp_path, "--engine", engine, "--jobs", 1, chunking__pages=2 + seed % 2)
     assert differences(whole, cut) == {}
     assert whole.status["cuts"] == 0
     # One misplaced element can hold all of a document together.

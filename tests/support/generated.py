@@ -105,6 +105,60 @@ PAGED_STYLES = {
         @page { @left-middle { content: element(tab, last) } @right-middle { content: element(tab, start) } }
     """,
 }
+# Four pale pixels.
+_PICTURE = (
+    "data:image/png;base64,"
+    "iVBORw0KGgoAAAANSUhEUgAAAAIAAAACCAIAAAD91JpzAAAAF0lEQVR42mP4"
+    "/+HEiWf/GZ79v/P//38ATIALI6dzBdAAAAAASUVORK5CYII="
+)
+SITE_STYLES = {
+    "listings": "pre { background: #eee; padding: 4px; font-size: 7pt } code { padding: 1px } .word { color: #06c }",
+    "pictures": f"""
+        img {{ width: 24px; height: 14px }} @page {{ @top-right-corner {{ content: url({_PICTURE}) }} }}
+    """,
+    "conditions": """
+        :root { --step: 2; --gap: calc(1px + 2px) } body { counter-reset: entry }
+        @layer base { dt { counter-increment: entry 5 } }
+        @media print { dt { counter-increment: entry var(--step) } dt::before { content: counter(entry) " " } }
+        @media (min-width: 2000px) { dt { counter-increment: entry 100 } h2 { break-before: page } }
+        @supports (display: nonsense) { dd { display: none } }
+        dl { & dd { padding-top: var(--gap) } }
+    """,
+    # Our own elements must escape these.
+    "everything": """
+        * { box-sizing: border-box } main > :last-child, pre > :first-child { border-bottom: 1px solid #c0c }
+        :is(main, section, pre, code) > :empty:not(div, img, svg)::after { content: "ours" }
+    """,
+    "backdrop": "html { background: linear-gradient(#fff, #9cf) }",
+    "tiles": f"body {{ background: #fed url({_PICTURE}) 0 0 / 70px 90px }}",
+}
+_SIDES = "nav { background: #dfd } aside { font-size: 7pt } footer { border-top: 1px solid }"
+# At most one. Each is CSS, and the markup around the main element.
+LAYOUTS = {
+    "flex row": (
+        ".page { display: flex; gap: 4px } nav, aside { flex: 0 0 38px } main { flex: 1; min-width: 0 }",
+        "{header}<div class=page>{nav}{main}{aside}</div>{footer}",
+    ),
+    "flex column": (
+        ".page { display: flex; flex-direction: column; min-height: 100vh } main { flex: 1 0 auto }",
+        "<div class=page>{header}{main}{footer}</div>",
+    ),
+    "flex stack": ("main { display: flex; flex-direction: column; gap: 5px }", "{header}{main}{footer}"),
+    "grid": (
+        """.page { display: grid; grid-template: auto 1fr auto / 40px minmax(0, 1fr) }
+        header, footer { grid-column: 1 / 3 } nav { grid-area: 2 / 1 } main { grid-area: 2 / 2 }""",
+        "<div class=page>{header}{main}{nav}{footer}</div>",
+    ),
+    "float": (
+        """.page { float: left; width: 100% } main { margin-left: 44px } footer { clear: both }
+        nav { float: left; width: 40px; margin-left: -100% }""",
+        "{header}<div><div class=page>{main}</div>{nav}</div>{footer}",
+    ),
+    "absolute": (
+        ".page { position: absolute; top: 0; left: 0; width: 100% }",
+        "<div class=page>{main}</div>",
+    ),
+}
 BASE = """
     @page { size: 105mm 148mm; margin: 12mm } body { font: 9pt/1.3 serif } h1 { font-size: 14pt }
     h2 { font-size: 11pt }
@@ -125,16 +179,40 @@ class Author:
         body = "".join(self.chapter() for _ in range(chapters))
         if "front" in self.features:
             body = f"<div class=front>{self.prose(16)}</div><div class=opening>{self.prose(1)}</div>{body}"
-        body = (
-            self.only("svg", SVG_DEFINITIONS)
-            + f"<main>{body}{self.only('shrink', '<div class=broad></div>')}</main>"
-        )
+        body = f"<main>{body}{self.only('shrink', '<div class=broad></div>')}</main>"
+        styles = STYLES | PAGED_STYLES | SITE_STYLES
+        css = BASE + "".join(css for name, css in styles.items() if name in self.features)
+        for name in self.features & LAYOUTS.keys():
+            css, body = css + _SIDES + LAYOUTS[name][0], self.page(LAYOUTS[name][1], body)
+        body = self.only("svg", SVG_DEFINITIONS) + body
         stamp = self.only("fixed", "<div class=wrap><b class=stamp>DRAFT</b></div>")
         body = stamp + body if self.random.random() < 0.5 else body + stamp
         body = self.only("numbered", "<div class=folio></div>") + body
-        css = BASE + "".join(css for name, css in (STYLES | PAGED_STYLES).items() if name in self.features)
         doctype = "" if "quirks" in self.features else "<!doctype html>"
         return f"{doctype}<html lang=en><meta charset=utf-8><style>{css}</style>{body}"
+
+    def page(self, template, main):
+        links = (
+            f"<div><a href=#h{n % 9 + 1}>to {n}</a></div>" for n in range(self.random.choice([4, 12, 45]))
+        )
+        return template.format(
+            header="<header>The site</header>",
+            nav=f"<nav>{''.join(links)}</nav>",
+            main=main,
+            aside="<aside><h2>Also</h2>see the mill</aside>",
+            footer="<footer>The end</footer>",
+        )
+
+    def listing(self):
+        lines = [self.words(0, self.random.choice([3, 3, 3, 14])) for _ in range(self.random.randint(55, 90))]
+        shape = self.random.choice(["plain", "marked up", "verse"])
+        if shape == "verse":
+            return f"<p>{'<br> '.join(lines)}</p>"
+        if shape == "plain":
+            return "<pre>x\n" + "\n".join(lines) + "</pre>"
+        ends = self.random.choices(["</span>\n", "\n</span>", "\n\t#</span> x\n"], k=len(lines))
+        marked = (f"<span class=word>{line}{end}" for line, end in zip(lines, ends, strict=True))
+        return f"<pre><code>{''.join(marked)}</code></pre>"
 
     def only(self, feature, html):
         return html if feature in self.features else ""
@@ -167,6 +245,8 @@ class Author:
             0.5,
             f"<div class={self.random.choice(['columns', 'grid', 'keep'])}>{self.prose(4)}</div>",
         )
+        if "listings" in self.features and self.random.random() < 0.3:
+            html += self.listing()
         if depth < 2 and self.random.random() < 0.3:
             html += f"<div class=wrap>{self.section(depth + 1)}</div>"
         return f"<section>{html}</section>"
@@ -182,6 +262,8 @@ class Author:
         picture = self.sometimes(
             "svg", 0.2, '<svg width=30 height=12><use href="#shape" fill="url(#fade)"/></svg>'
         )
+        if "pictures" in self.features and self.random.random() < 0.1:
+            picture += f'<img src="{_PICTURE}" alt="">'
         return f"{side}<p>{self.words(3, 20)} {link}{picture}{self.words(1, 18)}{note}.</p>"
 
     def list(self, count, depth=0):
@@ -227,12 +309,16 @@ SVG_DEFINITIONS = """<svg width=0 height=0 style="position: absolute"><defs>
     <rect id=shape width=30 height=12 /></defs></svg>"""
 
 
-def features_for(seed):
+def features_for(seed, layouts=LAYOUTS):
     """Every fourth feature in turn, so that a few seeds cover them all, and some more by chance."""
     random = Random(seed)
-    return [
+    features = [
         name
-        for names in (STYLES, PAGED_STYLES)
+        for names in (STYLES, PAGED_STYLES, SITE_STYLES)
         for index, name in enumerate(names)
         if index % 4 == seed % 4 or random.random() < 0.25
     ]
+    if random.random() < 0.5:
+        return features
+    # A column is not cut where pages differ in width.
+    return [name for name in features if name not in ("sides", "front")] + [random.choice(list(layouts))]

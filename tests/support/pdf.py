@@ -2,8 +2,10 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
+from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 from io import BytesIO
@@ -49,6 +51,26 @@ class Pdf:
         """For each page."""
         pages = _run("pdftotext", "-layout", self.path, "-").decode().split("\f")[:-1]
         return [[" ".join(line.split()) for line in page.splitlines() if line.strip()] for page in pages]
+
+    @cached_property
+    def fonts(self):
+        """For each page: the family, size and colour of each font that it uses."""
+        xml = _run("pdftohtml", "-xml", "-stdout", "-i", "-q", "-zoom", 10, self.path).decode(
+            errors="replace"
+        )
+        specs = re.findall(r'<fontspec id="(\d+)" size="(\d+)" family="(?:\w{6}\+)?(.*?)" color="(.*?)"', xml)
+        fonts = {number: (family, round(int(size) / 10), colour) for number, size, family, colour in specs}
+        pages = xml.split("<page ")[1:]
+        return [{fonts[number] for number in re.findall(r' font="(\d+)">(?!\s*</)', page)} for page in pages]
+
+    @cached_property
+    def pictures(self):
+        """By page index: the width and height in pixels of each that it shows."""
+        found = defaultdict(set)
+        for line in _run("pdfimages", "-list", self.path).decode().splitlines()[2:]:
+            page, _, kind, width, height, *_ = line.split()
+            found[int(page) - 1].add((kind, int(width), int(height)))
+        return found
 
     @property
     def texts(self):
@@ -134,7 +156,7 @@ def convert(source, folder, *flags, fails=False, env=None, **fields):
 
 
 def differences(one, other, *, navigation=True, dpi=60):
-    """By page: how two PDFs differ, beyond 1 pt or the smoothing of edges."""
+    """By page: how two PDFs differ, in words, pixels, fonts or pictures, beyond 1 pt or smoothing."""
     if len(one.words) != len(other.words):
         first = next(
             (i for i, (a, b) in enumerate(zip(one.texts, other.texts, strict=False)) if a != b), None
@@ -149,6 +171,10 @@ def differences(one, other, *, navigation=True, dpi=60):
             closer = (next(pdf.images(dpi * 1.37, range(index, index + 1))) for pdf in (one, other))
             if area := _stray_area(*closer):
                 found[index] = f"pixels in {area}"
+        if one.fonts[index] != other.fonts[index]:
+            found[index] = f"fonts {one.fonts[index] ^ other.fonts[index]}"
+        if one.pictures[index] != other.pictures[index]:
+            found[index] = f"pictures {one.pictures[index] ^ other.pictures[index]}"
     if navigation:
         for index, (mine, theirs) in enumerate(zip(one.links, other.links, strict=True)):
             if not _is_close(mine, theirs):

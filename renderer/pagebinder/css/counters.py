@@ -50,6 +50,7 @@ class Counters:
         self._engine = cascade.engine
         self._before: dict[int, State] = {}
         self._inside: dict[int, State] = {}
+        self._at_end: dict[int, State] = {}
         self._branches: set[int] = set()
         counting = tree.css("ol, ul, menu, li")
         counting += [node for node in cascade.having("float") if cascade.word(node, "float") == "footnote"]
@@ -65,6 +66,14 @@ class Counters:
             self._visit(tree.root, (Counter("footnote", 0, 0),) if self._engine.has_footnotes else (), 0)
 
     def before(self, node: LexborNode) -> State:
+        """Returns the counters just before an element or a text."""
+        if not node.is_element_node and (parent := node.parent) is not None:
+            following = node.next
+            while following is not None and not following.is_element_node:
+                following = following.next
+            if following is None:
+                return self._at_end.get(parent.mem_id) or self.before(parent)
+            node = following
         return next(self._before[e.mem_id] for e in lineage(node) if e.mem_id in self._before)
 
     def inside(self, node: LexborNode) -> State:
@@ -85,6 +94,7 @@ class Counters:
         for child in node.iter():
             if child.is_element_node:
                 state = self._visit(child, state, depth + 1)
+        self._at_end[key] = state
         state = self._pseudo(node, "after", state, depth + 1)
         self._contained_at = outer
         return self._leave(state, depth)

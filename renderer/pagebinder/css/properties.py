@@ -5,7 +5,12 @@ from pagebinder.css import Declaration, values
 from pagebinder.css.ranking import Style
 
 CONTAINING = ("container-type", "contain", "content-visibility")
+GRID_ROWS = ("grid-template-rows", "grid-auto-rows")
 _ALIASES = {
+    "flex-flow": "flex-direction",
+    "-webkit-flex-direction": "flex-direction",
+    "grid": "grid-template-rows",
+    "grid-template": "grid-template-rows",
     "page-break-before": "break-before",
     "page-break-after": "break-after",
     "-webkit-column-count": "column-count",
@@ -23,7 +28,8 @@ _ALIASES = {
 _PROPERTIES = {
     *_ALIASES.values(),
     *("display", "position", "float", "page", "transform", "filter", "min-height", "content"),
-    *("string-set", "bookmark-level", "font-size", "white-space", "width", "overflow-y"),
+    *("string-set", "bookmark-level", "font-size", "white-space", "width", "overflow-y", "clear", "order"),
+    *GRID_ROWS,
     *values.COUNTING,
     *CONTAINING,
 }

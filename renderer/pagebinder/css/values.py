@@ -102,6 +102,8 @@ def accepts(engine: Traits, name: str, value: list[Token]) -> bool | None:
 
 def short_display(value: list[Token]) -> list[Token]:
     """Writes a `display` such as `block flex` as the one word that means the same, if there is one."""
+    if css.keywords(value) == ["-webkit-flex"]:
+        return css.tokens_of("flex")
     words = {*css.keywords(value)} - {"block", "flow"}
     if len(words) == len(value):
         if words != {"inline", "flow-root"} and not ("inline" in words and words & {"flex", "grid", "table"}):

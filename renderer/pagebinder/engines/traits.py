@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 from pagebinder.contract.engine_name import EngineName
 
@@ -80,6 +81,8 @@ class Traits:
     carries_white_space_across_blocks: bool
     # Whether a box with `overflow: auto` may run over several pages.
     breaks_scrolling_boxes: bool
+    # The page layouts in whose main column a page's lines depend on nothing but the column's width.
+    cuts_columns_of: tuple[Literal["flex", "grid", "float", "absolute"], ...]
     # Whether `top` counts from the containing block's first page, and `bottom` from its last.
     positions_across_pages: bool
     # Whether a background image runs on across an element's pages.

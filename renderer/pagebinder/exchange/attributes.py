@@ -12,6 +12,10 @@ OUTLINE_LEVEL = "data-pb-level"
 NAMES_PAGE = "data-pb-page"
 # On an element that may still be on a page after the flow has moved on. Read by the same engines.
 OVERHANG = "data-pb-overhang"
+# On the main column of a page layout. An adapter reports its width, and how far its sides reach.
+COLUMN = "data-pb-column"
+# On what may stand beside such a column, and is therefore in each of its windows.
+SIDE = "data-pb-side"
 # A running element's number. An adapter reports its page, and the merge draws it in the margins.
 RUNNING = "data-pb-running"
 # On an element with a break to a left or right page. Read by an adapter that adds the blank page itself.
@@ -63,6 +67,8 @@ REOPENED = "data-pb-open"
 COPY = "data-pb-copy"
 # On the row that a window starts at.
 FIRST_ROW = "data-pb-start"
+# On the flex item that a window starts at, if no break is forced there.
+FIRST_ITEM = "data-pb-item"
 # On an empty copy of an ancestor, which only lends its styles.
 SHELL = "data-pb-shell"
 

@@ -24,5 +24,7 @@ class Findings(Struct):
     # Blocks where a cut changed the page, and those where no page turned out to start.
     bad_cuts: list[int] = []
     missed_stops: list[int] = []
+    # The main columns that turned out to change with their content, as containers.
+    whole_columns: list[int] = []
     # Tables whose page starts have been predicted, or cannot be. One try each.
     predicted: list[str] = []

@@ -6,7 +6,7 @@ from itertools import accumulate
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pagebinder.exchange.attributes import WIDEST_ROW
+from pagebinder.exchange.attributes import COLUMN, WIDEST_ROW
 from pagebinder.exchange.counters import State, counter_values
 from pagebinder.exchange.markup import start_tag, with_attributes
 from pagebinder.exchange.placeholders import ROW_END, placeholders
@@ -20,7 +20,7 @@ ROWS_AHEAD = 8
 
 
 class Block(Struct, array_like=True, gc=False):
-    """An element that a page may start at. Rows joined by a rowspan are one block."""
+    """An element or a line that a page may start at. Rows joined by a rowspan are one block."""
 
     parent: int
     # From its start tag to that of the next block, which may be its own child.
@@ -36,6 +36,8 @@ class Block(Struct, array_like=True, gc=False):
     is_row: bool = False
     can_cut: bool = True
     follows_space: bool = False
+    # One of many lines, whose `html` starts with no tag of its own.
+    is_line: bool = False
 
 
 class Carried(Struct, array_like=True):
@@ -59,6 +61,12 @@ class Container(Struct, array_like=True):
     is_sampled: bool = False
     # A table whose rows change a counter.
     counts_rows: bool = False
+    is_inline: bool = False
+    # A flex container whose items stand one below the other.
+    is_stack: bool = False
+    # Of a main column, or an ancestor of one: the HTML of the siblings that may stand beside the column.
+    sides_before: str = ""
+    sides_after: str = ""
 
 
 class Flow(Struct):
@@ -85,6 +93,18 @@ class Flow(Struct):
             chain.append(container)
             container = self.containers[container].parent
         return chain[::-1]
+
+    def columns_around(self, index: int) -> list[int]:
+        """Lists the main columns that hold this block, from the outermost inwards."""
+        chain = self.chain(self.blocks[index].parent)
+        return [number for number in chain if COLUMN in self.containers[number].attributes]
+
+    def blocks_in(self, container: int) -> list[int]:
+        inside = {container}
+        for number in range(container + 1, len(self.containers)):
+            if self.containers[number].parent in inside:
+                inside.add(number)
+        return [index for index in range(self.end) if self.blocks[index].parent in inside]
 
     def table_at(self, index: int) -> int | None:
         block = self.blocks[index]
@@ -157,7 +177,8 @@ class Flow(Struct):
             yield from placeholders(block.html)
         for number in {*self.chain(self.blocks[first].parent), *self.chain(self.blocks[end].parent)}:
             container = self.containers[number]
-            for text in [*container.attributes.values(), *(carried.html for carried in container.carried)]:
+            carried = [container.sides_before, container.sides_after, *(c.html for c in container.carried)]
+            for text in [*container.attributes.values(), *carried]:
                 yield from placeholders(text or "")
 
     def slice(self, first: int, end: int, widest_rows: Mapping[int, list[int]]) -> "Flow":

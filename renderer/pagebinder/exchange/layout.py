@@ -4,6 +4,9 @@ from msgspec import Struct
 
 from pagebinder.contract.engine_name import EngineName
 
+# As a page's index: beyond every page.
+ALWAYS = 10**9
+
 
 class Fit(Struct, frozen=True):
     """What fitting a window must know of the whole document."""
@@ -87,6 +90,17 @@ class Spot(Struct, array_like=True):
     opens_page: bool = False
 
 
+class Column(Struct, array_like=True):
+    """The main column of a page layout."""
+
+    # The first and the last marked block in it.
+    first: int
+    last: int
+    width: float
+    # The last page on which something stands beside it, or -1.
+    flanked_until: int
+
+
 class Layout(Struct):
     pages: list[Page]
     marks: dict[int, Spot]
@@ -97,6 +111,17 @@ class Layout(Struct):
     scale: float = 1
     # The `ROW` attribute of rows that are wider than those taken as their table's widest.
     wider_rows: list[int] = []
+    columns: list[Column] = []
+    # For each page that a marked block leads: a checksum of each piece of its text.
+    texts: dict[int, list[int]] = {}
+
+    def columns_around(self, mark: int) -> list[Column]:
+        return [column for column in self.columns if column.first <= mark <= column.last]
+
+    def flanked_pages(self, mark: int) -> int:
+        """Counts the pages, from this block's on, that have something beside a column that it is in."""
+        last = max((column.flanked_until for column in self.columns_around(mark)), default=-1)
+        return max(0, last + 1 - self.marks[mark].page)
 
 
 def same_scale(one: float, other: float) -> bool:

@@ -1,5 +1,7 @@
 """What a chunk is asked to render, and what it reports. Positions count blocks in the task's own flow."""
 
+from collections import Counter
+
 from msgspec import Struct
 
 from pagebinder.contract.errors import Problem
@@ -41,14 +43,32 @@ class CutPage(Struct):
     name: str
     # By distance from the cut.
     blocks: dict[int, tuple[float, float]]
+    # Of the main columns that the cut goes through.
+    column_widths: tuple[float, ...] = ()
+    # A checksum of each piece of its text.
+    text: list[int] = []
+    # Whether the window went on to a later page, and so holds all of that text.
+    is_full: bool = False
 
-    def matches(self, other: "CutPage") -> bool:
-        pairs = [(self.size, other.size)]
-        pairs += [(spot, other.blocks[i]) for i, spot in self.blocks.items() if i in other.blocks]
-        is_close = all(
-            abs(a - b) < _TOLERANCE for mine, theirs in pairs for a, b in zip(mine, theirs, strict=True)
+    def matches(self, later: "CutPage") -> bool:
+        """Whether the window after the cut has laid it out as the one before did."""
+        text, later_text = Counter(self.text), Counter(later.text)
+        return (
+            self.name == later.name
+            and _are_close(self.size, later.size)
+            and have_same_columns(self, later)
+            and 0 in self.blocks.keys() & later.blocks
+            and all(_are_close(spot, later.blocks.get(i, spot)) for i, spot in self.blocks.items())
+            and (text == later_text if self.is_full else text <= later_text)
         )
-        return is_close and self.name == other.name and 0 in self.blocks and 0 in other.blocks
+
+
+def have_same_columns(one: CutPage | None, other: CutPage | None) -> bool:
+    return one is not None and other is not None and _are_close(one.column_widths, other.column_widths)
+
+
+def _are_close(one: tuple[float, ...], other: tuple[float, ...]) -> bool:
+    return len(one) == len(other) and all(abs(a - b) < _TOLERANCE for a, b in zip(one, other, strict=True))
 
 
 class Window(Struct):
@@ -78,3 +98,5 @@ class Report(Struct):
     """It may end a little before or after `Task.stop`, if no page starts there."""
 
     windows: list[Window]
+    # It stopped at this block, since the main column there changes with the part of it that a window holds.
+    unsteady_column: int | None = None

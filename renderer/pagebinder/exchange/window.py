@@ -3,39 +3,65 @@
 from collections.abc import Container as Membership
 from collections.abc import Iterator
 
-from pagebinder.exchange.attributes import COPY, FIRST_ROW, MARK, NAMES_PAGE, REOPENED, ROW, SIDED, WIDEST_ROW
+from pagebinder.exchange.attributes import (
+    COPY,
+    FIRST_ITEM,
+    FIRST_ROW,
+    MARK,
+    NAMES_PAGE,
+    REOPENED,
+    ROW,
+    SIDED,
+    WIDEST_ROW,
+)
 from pagebinder.exchange.flow import BODY, RESTART, ROWS_AHEAD, SIDES, Carried, Flow, made_at
-from pagebinder.exchange.markup import INERT_CSS, filler, forced, start_tag, with_attributes
+from pagebinder.exchange.markup import INERT_CSS, OUTRANK, filler, forced, start_tag, with_attributes
 
 _NO_COUNTING = forced("counter-reset:none;counter-increment:none;counter-set:none")
 _NEW_PAGE = "break-before:page;height:1px"
+# Further than any page is high.
+_PUSH = "100000px"
+# It has no size, and stands at the very top of its line.
+_LINE_MARK = forced(
+    "all:unset;display:inline;position:static;float:none;margin:0;padding:0;border:0;font-size:0;"
+    "line-height:0;vertical-align:top;counter-reset:none;counter-increment:none;counter-set:none"
+)
 # What has been counted before the cut must not be counted again.
 _WINDOW_CSS = (
     f"{INERT_CSS}"
     f"[{REOPENED}]::before,[{COPY}],[{COPY}]::before,[{COPY}] *,[{COPY}] ::before"
     f"{{{_NO_COUNTING}}}"
     f"[{REOPENED}=fresh]::before,[{REOPENED}]::marker{{content:none!important}}"
+    f"pb-line{OUTRANK}{{{_LINE_MARK}}}pb-line{OUTRANK}::before,pb-line{OUTRANK}::after{{content:none!important}}"
+    f"[{FIRST_ITEM}]{OUTRANK}{{margin-top:0!important}}"
     f"tr[{FIRST_ROW}]{{break-before:page!important}}"
 )
 
 
 def window_html(
-    flow: Flow, start: int, end: int, marked: Membership[int], *, extra_page: bool = False
+    flow: Flow,
+    start: int,
+    end: int,
+    marked: Membership[int],
+    *,
+    extra_page: bool = False,
+    side_pages: int = 0,
 ) -> str:
     """Writes the HTML of the window from block `start` up to block `end`.
 
     The engine reports where the `marked` blocks land. `extra_page` turns left pages into right ones.
+    `side_pages` are thrown away inside a main column, so that what stands beside it can end.
     """
     is_first = start == 0 and flow.has_beginning
     is_last = end == flow.end and flow.has_end
     first = start if is_first else flow.first_needed(start)
-    content = "".join(_blocks(flow, first, start, end, marked))
+    content = "".join(_blocks(flow, first, start, end, () if is_first and is_last else marked))
     head = f"<head>{flow.head}{'' if is_first and is_last else f'<style>{_WINDOW_CSS}</style>'}</head>"
     if is_first:
         root, body = (start_tag(c.tag, c.attributes) for c in flow.containers[: BODY + 1])
         opening = root + head + body
     else:
-        root, *rest = _lead_in(flow, first, start, content, extra_page)
+        root, *rest = _lead_in(flow, first, start, content, extra_page, side_pages)
         opening = root + head + "".join(rest)
     return f"{flow.doctype}{opening}{content}{'' if is_last else ''.join(_lead_out(flow, end, content))}"
 
@@ -60,21 +86,36 @@ def _blocks(flow: Flow, first: int, start: int, end: int, marked: Membership[int
                 attributes += f" {WIDEST_ROW}" if index in widest_rows else f' {ROW}="{index}"'
             if index == start and block.forced in ("", RESTART):
                 attributes += f" {FIRST_ROW}"
-        yield with_attributes(block.html, attributes) if attributes else block.html
+        if index == start and flow.containers[block.parent].is_stack and not block.forced and block.can_cut:
+            attributes += f" {FIRST_ITEM}"
+        if not attributes:
+            yield block.html
+        elif block.is_line:
+            yield f"<pb-line{attributes}></pb-line>{block.html}"
+        else:
+            yield with_attributes(block.html, attributes)
 
 
-def _lead_in(flow: Flow, first: int, start: int, content: str, extra_page: bool) -> Iterator[str]:
+def _lead_in(
+    flow: Flow, first: int, start: int, content: str, extra_page: bool, side_pages: int
+) -> Iterator[str]:
     block = flow.blocks[first]
     chain = flow.chain(block.parent)
     is_restart = flow.blocks[start].forced == RESTART and not block.is_row
+    columns = flow.columns_around(first)
     for depth, number in enumerate(chain):
         container = flow.containers[number]
         # A restart has no filler to hold the innermost counters: it would be a flex or grid item.
         depths = (depth, depth + 1) if is_restart and number == block.parent else (depth,)
         style = f"counter-reset:{made_at(block, *depths)};counter-set:none;counter-increment:"
         style += "list-item 0" if container.tag == "li" else "none"
+        if container.is_inline and block.is_line:
+            # WeasyPrint would draw its start again after our filler.
+            style += ";margin-inline-start:0;border-inline-start-width:0;padding-inline-start:0"
         attributes = {**container.attributes, REOPENED: "fresh" if is_restart else ""}
-        yield start_tag(container.tag, attributes, style)
+        yield container.sides_before + start_tag(container.tag, attributes, style)
+        if columns[-1:] == [number] and container.tag != "table":
+            yield _page_filler(block.page_name, "break-after:page") * side_pages
         if number == BODY:
             # This page takes `:first`, and gives `vw` and `vh` the size of the real first page.
             yield _page_filler(flow.first_page_name, "break-after:page" if extra_page else "")
@@ -90,7 +131,12 @@ def _lead_in(flow: Flow, first: int, start: int, content: str, extra_page: bool)
     elif not is_restart:
         # The engine makes an unforced break itself, and so trims margins exactly as in the whole.
         kind = block.forced if block.forced in SIDES else "page"
-        push = f"break-after:{kind}" if block.forced else "margin-bottom:100000px"
+        # A margin does not push a flex item to the top of a page, so `FIRST_ITEM` trims its own.
+        is_forced = block.forced or flow.containers[block.parent].is_stack
+        push = f"break-after:{kind}" if is_forced else f"margin-bottom:{_PUSH}"
+        if columns and not is_forced:
+            # A flex or grid item is as high as it would be with no pages. The break drops this margin again.
+            yield _page_filler(block.page_name, f"margin-bottom:-{_PUSH};break-after:page")
         # Its letter takes the ancestors' `::first-letter` and `::first-line`.
         yield _page_filler(block.page_name, f"{flow.counting_style(first)};{push}", "x")
     if block.follows_space:
@@ -108,10 +154,13 @@ def _lead_out(flow: Flow, end: int, content: str) -> Iterator[str]:
         yield filler(_NEW_PAGE)
     for number in reversed(flow.chain(block.parent)[BODY:]):
         container = flow.containers[number]
+        if number == BODY and flow.columns_around(end):
+            # WeasyPrint ends with the last page of the flow, even if a float goes on.
+            yield filler("clear:both;height:1px")
         if number == BODY and is_restart:
             yield filler(_NEW_PAGE, attributes=mark)
         yield from (item.html for item in container.carried if item.position >= end and _needs(content, item))
-        yield f"</{container.tag}>"
+        yield f"</{container.tag}>{container.sides_after}"
 
 
 def _page_filler(page_name: str, style: str, letter: str = "") -> str:

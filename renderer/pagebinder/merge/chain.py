@@ -17,7 +17,7 @@ from pagebinder.contract.steps import MAX_ROUNDS
 from pagebinder.exchange.findings import Findings, Order
 from pagebinder.exchange.flow import RESTART, SIDES, Flow
 from pagebinder.exchange.layout import same_scale
-from pagebinder.exchange.task import Report, Window
+from pagebinder.exchange.task import Report, Window, have_same_columns
 from pagebinder.exchange.window import overrun_end
 
 # A sample of a table must hold a full page, however wrong the estimate of a row's height.
@@ -73,6 +73,8 @@ class ChainBuilder:
                 self._rows[table].append(index)
         for index in findings.bad_cuts:
             flow.blocks[index].can_cut = False
+        for column in list(findings.whole_columns):
+            self._keep_whole(column)
 
     def learn(self, reports: Mapping[str, tuple[Path, Report]]) -> None:
         findings = self._findings
@@ -81,8 +83,11 @@ class ChainBuilder:
             self._answered.append(order)
             offset = self._flow.first_needed(order.start)
             placed = [Placed(order, window, folder, offset) for window in report.windows]
-            if order.stop not in (*findings.missed_stops, *(window.end for window in placed)):
+            is_reached = order.stop in (window.end for window in placed) or report.unsteady_column is not None
+            if not is_reached and order.stop not in findings.missed_stops:
                 findings.missed_stops.append(order.stop)
+            if report.unsteady_column is not None:
+                self._keep_whole(self._flow.columns_around(offset + report.unsteady_column)[0])
             for window in placed:
                 self._starting_at[window.start].insert(0, window)
                 if window.window.scale < findings.scale and not same_scale(
@@ -109,6 +114,9 @@ class ChainBuilder:
                 ]
                 position, is_odd = gap.end, is_odd != bool(gap.pages % 2)
             elif previous and not self._meet(previous, current):
+                columns = self._flow.columns_around(position)
+                if columns and not have_same_columns(previous.window.exit, current.window.entry):
+                    self._keep_whole(columns[0])
                 return self._walk_without([position])
             else:
                 chain.append(current)
@@ -151,6 +159,13 @@ class ChainBuilder:
             self._findings.bad_cuts.append(index)
             self._flow.blocks[index].can_cut = False
         return self.walk()
+
+    def _keep_whole(self, column: int) -> None:
+        """Gives up all the cuts in a main column. One by one, each would take a round."""
+        if column not in self._findings.whole_columns:
+            self._findings.whole_columns.append(column)
+        for index in self._flow.blocks_in(column):
+            self._flow.blocks[index].can_cut = False
 
     def _meet(self, before: Placed, after: Placed) -> bool:
         if self._flow.blocks[after.start].forced == RESTART:

@@ -7,6 +7,7 @@ from pathlib import Path
 from pagebinder.contract.errors import ConversionError, Problem, Reason
 from pagebinder.contract.status import MAX_LISTED
 from pagebinder.contract.steps import MAX_ROUNDS, RESULT_FILE, Outcome, Secret
+from pagebinder.engines.fitting.measures import label
 from pagebinder.engines.glyphs import one_for_each_script
 from pagebinder.exchange.assets import ASSETS_FOLDER
 from pagebinder.exchange.findings import Findings, Order
@@ -164,6 +165,9 @@ class Round:
 
     def _notes(self, chain: list[Placed] | None = None) -> list[str]:
         plan = self._plan
+        for column in (plan.flow.containers[number] for number in self._findings.whole_columns[:1]):
+            cause = "changes its width or its neighbours with the part of it that is laid out"
+            return [kept_whole(f"{label(column.tag, column.attributes)} {cause}")]
         longest = max((len(placed.window.pages) for placed in chain or ()), default=0)
         if plan.notes or plan.is_whole or longest <= 4 * plan.window_size.pages + 10:
             return plan.notes[:MAX_LISTED]

@@ -15,6 +15,8 @@ def add_page_breaks(flow: Flow, survey: Survey, window: float) -> None:
     for index, block in enumerate(flow.blocks[:-1]):
         if block.forced and block.can_cut:
             last = index
+        elif block.is_line:
+            continue
         elif weights[index] - weights[last] >= window and weights[-1] - weights[index] > window / 4:
             reach = [i for i in range(last + 1, index + 1) if weights[i] - weights[last] >= window / 2]
             if (place := _best_break(flow, survey, reach)) is None:
@@ -36,6 +38,7 @@ def _best_break(flow: Flow, survey: Survey, reach: list[int]) -> int | None:
         return (_HEADINGS.index(tag) if tag in _HEADINGS else len(_HEADINGS), -index)
 
     usable = [i for i in reach if not flow.blocks[i].is_row or flow.blocks[i - 1].is_row]
+    usable = [index for index in usable if not flow.blocks[index].is_line]
     if not usable:
         return None
     place = min(usable, key=rank)

@@ -17,6 +17,7 @@ from pagebinder.exchange.placeholders import BRACKET, ROW_END
 from pagebinder.exchange.plan import MarginSource
 from pagebinder.plan import carried, widest_rows
 from pagebinder.plan.added_breaks import ADDED_BREAK_CSS, add_page_breaks
+from pagebinder.plan.columns import Columns, find_columns
 from pagebinder.plan.estimate import Estimator
 from pagebinder.plan.prepare.blank_pages import blank_page_rules, sided_elements
 from pagebinder.plan.prepare.document import Document
@@ -50,9 +51,11 @@ def whole_flow(document: Document) -> Built:
     return Built(Flow(doctype(document.tree), _head(document), containers, blocks), margins)
 
 
-def survey(document: Document, chunking: Chunking) -> Survey:
-    surveyor = Surveyor(document, enters_obstacles=chunking.seams == "PageBreak")
-    return surveyor.survey(*_root_and_body(document))
+def survey(document: Document, chunking: Chunking, *, is_tagged: bool) -> Survey:
+    # Added breaks need no check, and so bound the memory of any layout.
+    adds_breaks = chunking.seams == "PageBreak"
+    columns = Columns() if adds_breaks else find_columns(document, keeps_reading_order=is_tagged)
+    return Surveyor(document, columns, enters_obstacles=adds_breaks).survey(*_root_and_body(document))
 
 
 def rough_weight(document: Document, found: Survey) -> float:
@@ -82,6 +85,7 @@ def cut_flow(document: Document, found: Survey, chunking: Chunking, window: floa
         carried.flag_overhanging(document, found)
     if engine.numbers_markers_by_position:
         _number_list_items(document, found)
+    carried.attach_sides(document, found)
     for container, node in zip(found.containers, found.container_nodes, strict=True):
         container.attributes = node.attributes
     found.containers[BODY].carried = carried.body_fixtures(document, found)
@@ -157,6 +161,12 @@ def _distribute_html(document: Document, found: Survey) -> None:
     for node in found.block_nodes:
         if node is not None:
             node.insert_before(_SEPARATOR)
+    for node, starts in found.line_starts:
+        if node.is_element_node:
+            node.insert_before(_SEPARATOR)
+        else:
+            text = node.text_content or ""
+            node.replace_with(_SEPARATOR.join(text[a:b] for a, b in pairwise([0, *starts, len(text)])))
     pieces = (_root_and_body(document)[1].inner_html or "").split(_SEPARATOR)
     estimator = Estimator(document)
     pages = 0.0
@@ -166,7 +176,7 @@ def _distribute_html(document: Document, found: Survey) -> None:
             pages = 0
         added, weight = estimator.of_markup(html, block.is_row)
         block.html = html
-        block.pages += added
+        block.pages += 0 if block.is_line else added
         block.weight = max(block.pages, weight)
         pages += block.pages
 

@@ -6,9 +6,10 @@ from selectolax.lexbor import LexborNode
 
 from pagebinder import css
 from pagebinder.css.cascade import lineage
-from pagebinder.exchange.attributes import COPY, OVERHANG
+from pagebinder.exchange.attributes import COLUMN, COPY, OVERHANG, SIDE
+from pagebinder.exchange.counters import counter_values
 from pagebinder.exchange.flow import Carried
-from pagebinder.exchange.markup import filler, with_attributes
+from pagebinder.exchange.markup import filler, forced, with_attributes
 from pagebinder.plan.obstacles import describe, holder
 from pagebinder.plan.prepare.document import Document
 from pagebinder.plan.prepare.elements import detached
@@ -42,17 +43,44 @@ def table_fixtures(table: LexborNode, survey: Survey) -> list[Carried]:
     ]
 
 
+def attach_sides(document: Document, survey: Survey) -> None:
+    """Flags the main columns and their sides, and gives each container the sides that it brings along."""
+    columns = survey.columns
+    for side in columns.sides.values():
+        side.attrs[SIDE] = ""
+    # Windows carry these by themselves.
+    fixed = [node for node in _positioned(document, "fixed") if columns.holds_as_side(node)]
+    styles = [node.attrs.get("style") or "" for node in fixed]
+    for node in fixed:
+        if holder(node, document.cascade) is None:
+            node.attrs["style"] = f"{node.attrs.get('style') or ''};{forced('display:none')}"
+    for container, node in zip(survey.containers, survey.container_nodes, strict=True):
+        if node.mem_id in columns.mains:
+            node.attrs[COLUMN] = ""
+        before, after = (sides.get(node.mem_id, []) for sides in (columns.before, columns.after))
+        container.sides_before = "".join(with_attributes(side.html or "", f" {COPY}") for side in before)
+        if after:
+            # They count on from the end of the column, which the window may not hold.
+            counting = f"position:absolute;counter-set:{counter_values(document.counters.before(after[0]))}"
+            container.sides_after = filler(counting) + "".join(side.html or "" for side in after)
+    for node, style in zip(fixed, styles, strict=True):
+        node.attrs["style"] = style
+
+
 def bar_anchored_stretches(document: Document, survey: Survey) -> None:
     """Forbids cuts between an absolutely positioned element and the edge that it is measured from."""
     cascade = document.cascade
     for node in _positioned(document, "absolute"):
         outer = holder(node, cascade)
-        if outer is not None and outer.mem_id not in survey.last_block:
+        is_carried = node.mem_id in survey.columns.mains or survey.columns.holds_as_side(node)
+        if is_carried or (outer is not None and outer.mem_id not in survey.last_block):
             continue
         position = survey.position(node)
         first = last = position
         is_stretched = cascade.word(node, "height").endswith("%")
-        if cascade.word(node, "top") or cascade.word(node, "bottom") or is_stretched:
+        # The bottom of a box that is as high as its content does not depend on where the box began.
+        is_from_top = outer is None or cascade.word(outer, "height") or cascade.word(outer, "max-height")
+        if cascade.word(node, "top") or (cascade.word(node, "bottom") and is_from_top) or is_stretched:
             first = 0 if outer is None else survey.position(outer)
         if outer is not None and (cascade.word(node, "bottom") or is_stretched):
             last = survey.last_block[outer.mem_id]
@@ -65,7 +93,7 @@ def flag_overhanging(document: Document, survey: Survey) -> None:
     """Flags the elements that may still be on a page after the flow has moved on."""
     cascade = document.cascade
     for node in cascade.having("float", "position", "height", "max-height"):
-        if cascade.is_running(node):
+        if cascade.is_running(node) or node.mem_id in survey.columns.mains:
             continue
         is_loose = cascade.is_out_of_flow(node) and cascade.word(node, "position") != "fixed"
         is_sized = node.mem_id in survey.first_block and node.mem_id not in survey.last_block

@@ -1,6 +1,6 @@
 """Guesses how much of a page something fills. A wrong guess costs time or memory, never a changed page."""
 
-from math import log2
+from math import ceil, log2
 
 from selectolax.lexbor import LexborNode
 
@@ -36,6 +36,9 @@ class Estimator:
         # UTF-8 makes the wide letters of Chinese and Japanese count for more.
         return (len(text) + len(text.encode())) / 2 / self._letters_per_line * self._line
 
+    def of_line(self, letters: int) -> float:
+        return max(1, ceil(letters / self._letters_per_line)) * self._line
+
     def of_leaf(self, node: LexborNode) -> float:
         text = node.text()
         if node.tag == "pre":
@@ -45,6 +48,10 @@ class Estimator:
         style = self._cascade.style(node)
         heights = (pixels(token) or 0 for name in ("height", "min-height") for token in style.get(name, ()))
         return max(pages, max(heights, default=0) / self._height)
+
+    def of_whole(self, node: LexborNode) -> float:
+        """The pages of an element with all that is in it."""
+        return self.of_leaf(node) + self.of_markup(node.html or "", is_row=False)[0]
 
     def of_markup(self, html: str, is_row: bool) -> tuple[float, float]:
         """The pages that its lines and images add, and the weight of its elements and images."""

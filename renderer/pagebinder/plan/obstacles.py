@@ -5,6 +5,7 @@ from selectolax.lexbor import LexborNode
 from pagebinder import css
 from pagebinder.css.cascade import Cascade, lineage
 from pagebinder.engines.fitting.measures import label
+from pagebinder.plan.columns import Columns
 from pagebinder.plan.prepare.document import Document
 
 _FLOWING = {"block", "list-item", "flow-root", "inline", "contents", "block flow", "block flow-root"}
@@ -18,7 +19,7 @@ _TABLE_PARTS = {
 _OPAQUE_TAGS = {"svg", "math", "select", "button", "fieldset", "object", "video", "canvas", "marquee"}
 
 
-def obstacle(node: LexborNode, document: Document) -> str:
+def obstacle(node: LexborNode, document: Document, columns: Columns) -> str:
     """Why a window cannot start inside it, or nothing."""
     cascade, engine = document.cascade, document.cascade.engine
     if node.tag == "table":
@@ -28,14 +29,16 @@ def obstacle(node: LexborNode, document: Document) -> str:
             return "repeats its header, and left and right pages differ in width"
     elif node.tag in _OPAQUE_TAGS or _is_shadow_host(node):
         return "is laid out as one piece"
-    elif (display := cascade.display(node)) not in _FLOWING:
+    elif (display := cascade.display(node)) not in _FLOWING and not columns.is_laid_out_by(node):
+        if display in ("flex", "grid") and display in engine.cuts_columns_of:
+            return f"has display: {display}{_why_no_column(document)}"
         return f"has display: {display}"
     if not (style := cascade.style(node)):
         return ""
-    if cascade.is_out_of_flow(node):
+    if cascade.is_out_of_flow(node) and node.mem_id not in columns.mains:
         return "is a float" if cascade.word(node, "float", "none") != "none" else "is positioned"
-    columns = {cascade.word(node, name, "1") for name in ("columns", "column-count", "column-width")}
-    if columns - {"1"}:
+    counts = {cascade.word(node, name, "1") for name in ("columns", "column-count", "column-width")}
+    if counts - {"1"}:
         return "is set in columns"
     if cascade.word(node, "writing-mode").startswith(("vertical", "sideways", "tb")):
         return "uses vertical writing"
@@ -44,7 +47,7 @@ def obstacle(node: LexborNode, document: Document) -> str:
     # A wrapper such as `#app { height: 100% }` simply overflows, unless something is placed after it.
     heights = {cascade.word(node, name, "none") for name in ("height", "max-height")} - {"none"}
     is_wrapper = heights == {"100%"} or (heights and node.tag in ("html", "body"))
-    if heights and (not is_wrapper or _is_followed(node, cascade)):
+    if heights and (not is_wrapper or _is_followed(node, cascade, columns)):
         return "has a fixed height"
     if any(css.is_call(token, "content") for token in style.get("string-set", [])):
         return "sets a running string from its whole text"
@@ -71,12 +74,19 @@ def describe(node: LexborNode) -> str:
     return label(node.tag or "", node.attributes)
 
 
-def _is_followed(node: LexborNode, cascade: Cascade) -> bool:
+def _why_no_column(document: Document) -> str:
+    if document.has_mixed_widths:
+        return ", and the pages differ in width"
+    return ", and no main column with only short items beside it"
+
+
+def _is_followed(node: LexborNode, cascade: Cascade, columns: Columns) -> bool:
     for element in lineage(node):
         following = element.next
         while following is not None:
             if following.is_element_node:
-                if cascade.display(following) != "none" and not cascade.is_out_of_flow(following):
+                is_apart = cascade.is_out_of_flow(following) or following.mem_id in columns.sides
+                if cascade.display(following) != "none" and not is_apart:
                     return True
             elif (following.text_content or "").strip():
                 return True

@@ -48,7 +48,7 @@ def make_plan(bundle: Bundle, spec: ConversionSpec, today: date, workers: Worker
     finishing = plan_finishing(document, spec.pdf, bundle.attachments)
     rules = css.join(page_rules.applying(document.sheets, document.medium))
     chunking = spec.chunking
-    survey = build.survey(document, chunking)
+    survey = build.survey(document, chunking, is_tagged=spec.pdf.is_tagged)
     weight = build.rough_weight(document, survey)
     window_size = WindowSize(
         chunking.pages or _default_window(bundle.engine, weight, survey), bool(chunking.pages)

@@ -3,6 +3,7 @@
 from selectolax.lexbor import LexborNode
 
 from pagebinder.css.cascade import Cascade, lineage
+from pagebinder.plan.lines import white_space
 
 _SPACES = tuple(" \t\n")
 
@@ -25,5 +26,4 @@ def follows_space(block: LexborNode, cascade: Cascade) -> bool:
 
 
 def _collapses(sibling: LexborNode, cascade: Cascade) -> bool:
-    values = (cascade.word(node, "white-space") for node in list(lineage(sibling))[1:])
-    return next(filter(None, values), "normal") in ("normal", "nowrap")
+    return sibling.parent is None or white_space(sibling.parent, cascade) in ("normal", "nowrap")

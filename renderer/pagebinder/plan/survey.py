@@ -1,13 +1,17 @@
 """Walks the document and finds the blocks that a page may start at, and the breaks that its CSS forces."""
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 
+from msgspec.structs import replace
 from selectolax.lexbor import LexborNode
 
 from pagebinder.css.cascade import lineage
 from pagebinder.css.counters import integer_attribute
 from pagebinder.exchange.flow import SIDES, Block, Container
+from pagebinder.plan.columns import Columns
 from pagebinder.plan.estimate import Estimator
+from pagebinder.plan.lines import Lines
 from pagebinder.plan.obstacles import describe, obstacle
 from pagebinder.plan.prepare.document import Document
 from pagebinder.plan.spaces import follows_space
@@ -28,6 +32,9 @@ class Survey:
     container_nodes: list[LexborNode] = field(default_factory=list)
     # For each table that may be cut: its blocks.
     rows: dict[int, list[int]] = field(default_factory=dict)
+    # The elements and texts in which lines start that are blocks, each with their offsets.
+    line_starts: list[tuple[LexborNode, list[int]]] = field(default_factory=list)
+    columns: Columns = field(default_factory=Columns)
     section_ends: list[LexborNode] = field(default_factory=list)
     # By `mem_id`: the first and the last block that hold part of an element.
     first_block: dict[int, int] = field(default_factory=dict)
@@ -42,13 +49,15 @@ class Survey:
 class Surveyor:
     """With `enters_obstacles` it lists the blocks inside them as well, though not as places to cut."""
 
-    def __init__(self, document: Document, *, enters_obstacles: bool) -> None:
+    def __init__(self, document: Document, columns: Columns, *, enters_obstacles: bool) -> None:
         self._document = document
         self._cascade = document.cascade
         self._counters = document.counters
         self._estimator = Estimator(document)
         self._enters_obstacles = enters_obstacles
-        self._found = Survey()
+        self._columns = columns
+        self._lines = Lines(document)
+        self._found = Survey(columns=columns)
         # The blocks that have begun since the last content, outermost first: a break moves up through them.
         self._opening: list[int] = []
         self._pending_break = ""
@@ -59,11 +68,9 @@ class Surveyor:
         container = self._add_container(body, self._add_container(root, -1))
         found.blocks.append(Block(container, can_cut=False))
         found.block_nodes.append(None)
-        reasons = [f"{describe(node)} {r}" for node in (root, body) if (r := obstacle(node, self._document))]
+        reason = self._obstacle(root) or self._obstacle(body)
         found.first_block[root.mem_id] = 0
-        self._children(
-            body, container, self._page_name(body, self._page_name(root, "")), "".join(reasons[:1])
-        )
+        self._children(body, container, self._page_name(body, self._page_name(root, "")), reason)
         found.last_block[root.mem_id] = found.last_block[body.mem_id] = len(found.blocks) - 1
         found.blocks.append(Block(container))
         return found
@@ -72,31 +79,52 @@ class Surveyor:
         found = self._found
         if self._cascade.generates(parent, "before"):
             self._content(page_name)
+        has_lines = self._lines.are_many(parent) and not self._has_block_children(parent)
+        keeps_spaces = has_lines and self._lines.keeps_spaces(parent)
         for node in parent.iter(include_text=True):
+            if has_lines and (starts := self._lines.starts_in(node, keeps_spaces=keeps_spaces)):
+                self._add_lines(node, starts, Block(container, page_name=page_name, can_cut=not barred))
             if node.is_element_node:
                 self._element(node, container, page_name, barred)
             elif (text := node.text_content) and not text.isspace():
-                found.blocks[-1].pages += self._estimator.of_text(text)
+                found.blocks[-1].pages += 0 if keeps_spaces else self._estimator.of_text(text)
                 self._content(page_name)
         if self._cascade.generates(parent, "after"):
             self._content(page_name)
+
+    def _add_lines(self, node: LexborNode, starts: list[int], like: Block) -> None:
+        """Adds a block for the line that starts at this element, or for those that start in this text."""
+        found = self._found
+        self._content(like.page_name)
+        found.line_starts.append((node, starts))
+        counters = self._counters.before(node)
+        for start, end in pairwise([*starts, len(node.text_content or "")]):
+            pages = self._estimator.of_line(end - start)
+            found.blocks.append(replace(like, pages=pages, counters=counters, is_line=True))
+            found.block_nodes.append(None)
 
     def _element(self, node: LexborNode, container: int, page_name: str, barred: str) -> None:
         found, cascade = self._found, self._cascade
         found.first_block[node.mem_id] = len(found.blocks) - 1
         if (display := cascade.display(node)) == "none":
             return
-        if cascade.style(node) and cascade.is_out_of_flow(node):
+        is_side, is_main = node.mem_id in self._columns.sides, node.mem_id in self._columns.mains
+        if is_side or (cascade.style(node) and cascade.is_out_of_flow(node) and not is_main):
             found.blocks[-1].pages += self._estimator.of_leaf(node)
-            if self._has_blocks(node):
-                self._note(f"{describe(node)} {obstacle(node, self._document)}")
+            if is_side:
+                self._note(f"{describe(node)} may stand beside the main column")
+                self._content(page_name)
+            elif self._has_blocks(node):
+                self._note(self._obstacle(node))
             return
-        is_block = display in _BLOCK_LEVEL
+        is_block = display in _BLOCK_LEVEL or is_main
         if is_block:
             page_name = self._page_name(node, page_name)
-            self._add_block(node, container, page_name, barred)
+            block = self._add_block(node, container, page_name, barred)
+            if is_main and not found.containers[container].is_stack:
+                block.can_cut = False
         has_blocks = self._has_blocks(node)
-        reason = f"{describe(node)} {why}" if has_blocks and (why := obstacle(node, self._document)) else ""
+        reason = self._obstacle(node) if has_blocks else ""
         if not has_blocks or (reason and not (self._enters_obstacles and node.tag not in ("table", "svg"))):
             found.blocks[-1].pages += self._estimator.of_leaf(node) if is_block else self._inline(node)
             self._note(reason)
@@ -165,7 +193,11 @@ class Surveyor:
         return block
 
     def _add_container(self, node: LexborNode, parent: int) -> int:
-        self._found.containers.append(Container(parent, node.tag or "", {}))
+        is_inline = self._cascade.display(node) == "inline" and node.mem_id not in self._columns.mains
+        is_stack = node.mem_id in self._columns.stacks
+        self._found.containers.append(
+            Container(parent, node.tag or "", {}, is_inline=is_inline, is_stack=is_stack)
+        )
         self._found.container_nodes.append(node)
         return len(self._found.containers) - 1
 
@@ -199,6 +231,11 @@ class Surveyor:
         )
 
     def _has_blocks(self, node: LexborNode) -> bool:
+        """Whether it holds blocks, or so many lines that each is taken as one."""
+        is_frame = self._columns.is_laid_out_by(node)
+        return is_frame or self._has_block_children(node) or self._lines.are_many(node)
+
+    def _has_block_children(self, node: LexborNode) -> bool:
         if node.tag in _LEAF_TAGS:
             return False
         for child in node.iter():
@@ -206,9 +243,13 @@ class Surveyor:
                 display = self._cascade.display(child)
                 if display in _BLOCK_LEVEL or display.startswith("table-"):
                     return True
-                if display in ("inline", "contents") and self._has_blocks(child):
+                if display in ("inline", "contents") and self._has_block_children(child):
                     return True
         return False
+
+    def _obstacle(self, node: LexborNode) -> str:
+        why = obstacle(node, self._document, self._columns)
+        return f"{describe(node)} {why}" if why else ""
 
     def _inline(self, node: LexborNode) -> float:
         return self._estimator.of_text(node.text())

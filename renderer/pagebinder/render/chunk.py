@@ -1,6 +1,7 @@
 """Renders one chunk, window by window, each from a page start that the one before has found."""
 
 from collections import Counter
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from pagebinder.exchange.assets import Assets
 from pagebinder.exchange.flow import RESTART, ROWS_AHEAD
 from pagebinder.exchange.layout import Layout, same_scale
 from pagebinder.exchange.placeholders import fill
-from pagebinder.exchange.task import CutPage, Report, Task, Window
+from pagebinder.exchange.task import CutPage, Report, Task, Window, have_same_columns
 from pagebinder.exchange.window import overrun_end, window_html
 
 _COMPARED_BLOCKS = 40
@@ -19,6 +20,9 @@ _COMPARED_BLOCKS = 40
 _MARKED_PAGES = 8
 # A window may grow this much to reach the chunk's end, and shrink this much to end at a forced break.
 _STRETCH, _SQUEEZE = 1.25, 0.5
+_MOST_SIDE_PAGES = 100
+# With fewer blocks after a page, the window's end may have drawn lines off it, as `widows` does.
+_BLOCKS_BEYOND_FULL_PAGE = 4
 
 
 class ChunkRenderer:
@@ -33,6 +37,8 @@ class ChunkRenderer:
         self._weights = task.flow.running_weights()
         self._wanted = self._size = task.window_size.pages / 2**shrink
         self._scale = task.scale
+        # The throwaway pages that a main column needs, for what stands beside it to end.
+        self._side_pages = 0
         self._writing: tuple[Draft, Window] | None = None
 
     def render(self) -> Report:
@@ -48,6 +54,9 @@ class ChunkRenderer:
             if windows and not self._continues(windows[-1], draft.layout):
                 # The cut changed the page. Give it up, and go further next time.
                 draft.finish()
+                entry = _cut_page(draft.layout, position)
+                if self._flow.columns_around(position) and not have_same_columns(windows[-1].exit, entry):
+                    return Report(windows, unsteady_column=position)
                 self._flow.blocks[position].can_cut = False
                 previous = windows.pop()
                 position, is_odd = previous.start, previous.is_odd
@@ -91,15 +100,26 @@ class ChunkRenderer:
         else:
             first_marked = start if marks_all else flow.retreat(end, pages=_MARKED_PAGES)
         marked = {*range(start, start + _COMPARED_BLOCKS), *range(max(first_marked, start), end)}
+        draft = self._draft_on_side(start, end, marked, is_odd)
+        flanked = draft.layout.flanked_pages(start) if start in draft.layout.marks else 0
+        if 0 < flanked <= _MOST_SIDE_PAGES - self._side_pages:
+            draft.finish()
+            self._side_pages += flanked
+            draft = self._draft_on_side(start, end, marked, is_odd)
+        self._finish_writing()
+        return draft
+
+    def _draft_on_side(self, start: int, end: int, marked: set[int], is_odd: bool) -> Draft:
+        """Lays a window out so that it starts on a left or a right page, as it does in the whole."""
+        flow = self._flow
+        write = partial(window_html, flow, start, side_pages=self._side_pages)
         extra_page = False
         if flow.needs_side and not (start == 0 and flow.has_beginning):
-            probe = self._engine_draft(window_html(flow, start, flow.first_content_end(start), {start}))
+            probe = self._engine_draft(write(flow.first_content_end(start), {start}))
             probe.finish()
             spot = probe.layout.marks.get(start)
             extra_page = spot is not None and bool(spot.page % 2) != is_odd
-        draft = self._engine_draft(window_html(flow, start, end, marked, extra_page=extra_page))
-        self._finish_writing()
-        return draft
+        return self._engine_draft(write(end, marked, extra_page=extra_page))
 
     def _engine_draft(self, html: str) -> Draft:
         task = self._task
@@ -162,7 +182,7 @@ class ChunkRenderer:
                 index + ROWS_AHEAD - 1 in blocks and flow.is_amid_rows(index)
             )
             is_settled = is_far_from_end and (spot.opens_page or is_top_row)
-            if block.can_cut and (block.forced or is_settled):
+            if block.can_cut and (block.forced or is_settled) and not layout.flanked_pages(index):
                 starts.append(index)
         return starts
 
@@ -205,10 +225,14 @@ class ChunkRenderer:
 
 
 def _cut_page(layout: Layout, cut: int) -> CutPage | None:
-    if cut not in layout.marks:
+    if cut not in layout.marks or layout.flanked_pages(cut):
         return None
     number = layout.marks[cut].page
     page = layout.pages[number]
     spots = {i: layout.marks.get(cut + i) for i in range(_COMPARED_BLOCKS)}
     blocks = {i: (spot.x, spot.y) for i, spot in spots.items() if spot is not None and spot.page == number}
-    return CutPage((page.width, page.height), page.name, blocks)
+    widths = tuple(column.width for column in layout.columns_around(cut))
+    is_full = sum(spot.page > number for spot in layout.marks.values()) >= _BLOCKS_BEYOND_FULL_PAGE
+    return CutPage(
+        (page.width, page.height), page.name, blocks, widths, layout.texts.get(number, []), is_full
+    )

@@ -48,7 +48,9 @@ _ALWAYS_DRAWN = r"\x00-\u017f\u2013-\u2022\u2026\u20ac"
 _LETTERS = rf"""document.adoptedStyleSheets.pop();
 [...new Set(document.body.innerText.match(/[^{_ALWAYS_DRAWN}\s\p{{Cf}}\p{{M}}]/gu))]
     .join('').toWellFormed()"""
-_SCRIPT = script("before_printing", "helpers", "margin_assets", "margin_boxes", "paging", "leaders")
+_SCRIPT = script(
+    "before_printing", "helpers", "margin_assets", "margin_boxes", "paging", "leaders", "columns"
+)
 
 
 def start() -> "Chromium":
@@ -151,8 +153,9 @@ class _Tab:
             # A page area of 642.5 px is 643 px to the scale, but 642 px to the strut's percentage.
             self._strut_extra = 1
             return self.lay_out(html, assets, scale)
-        if found["hasLeaders"] and layout.scale < scale and not same_scale(layout.scale, scale):
-            # Shrinking has made the lines longer than those that the dots were counted for.
+        has_shrunk = layout.scale < scale and not same_scale(layout.scale, scale)
+        if has_shrunk and (found["hasLeaders"] or layout.columns):
+            # The lines are now longer than those that dots were counted for, and columns measured in.
             return self.lay_out(html, assets, layout.scale)
         warnings = self._warnings + [glyph_missing(letter) for letter in missing_letters]
         warnings += [unreadable_image(urls.shown(url)) for url in found["broken"] if url not in self._refused]

@@ -71,10 +71,13 @@ async ({ scale, areas, probe, probeSize, strutExtra, isMeasuring, skipsContent }
   const { pageName, locate, pageNames, running, sides } = parts.paging(helpers);
   parts.leaders(helpers, pageName, areas, scale);
 
+  const columns = parts.columns(helpers);
   const flow = all("[data-pb-mark], [data-pb-overhang]").flatMap((element) => {
     const entries = [];
     const { pbMark, pbOverhang } = element.dataset;
-    if (pbMark) entries.push({ mark: Number(pbMark), name: nameOf(element) });
+    // The destination of a flat box around a floating column is on the column's last page.
+    const target = (columns.length && !element.offsetHeight && element.querySelector("[data-pb-column]")) || element;
+    if (pbMark) entries.push({ mark: Number(pbMark), name: nameOf(target) });
     if (pbOverhang === "loose" || (pbOverhang && element.scrollHeight > element.clientHeight + 1)) {
       const margin = parseFloat(getComputedStyle(element).marginBottom);
       const height = Math.max(element.getBoundingClientRect().height + margin, element.scrollHeight);
@@ -113,7 +116,7 @@ async ({ scale, areas, probe, probeSize, strutExtra, isMeasuring, skipsContent }
   unseen.replaceSync(`@media (height: ${innerHeight}px) { :root { content-visibility: hidden !important } }`);
   document.adoptedStyleSheets.push(unseen);
   return JSON.stringify({
-    anchors, flow, headings, strings, losses, pageNames, running, sides, wider, startsLeft,
+    anchors, columns, flow, headings, strings, losses, pageNames, running, sides, wider, startsLeft,
     hasLeaders: Boolean(document.querySelector("[data-pb-leader]")),
     broken: broken.map((image) => image.currentSrc),
   });

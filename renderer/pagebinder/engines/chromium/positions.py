@@ -5,8 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import unquote
+from zlib import crc32
 
-from pagebinder.exchange.layout import Assignment, Heading, Layout, Loss, Page, Spot
+from pagebinder.exchange.layout import ALWAYS, Assignment, Column, Heading, Layout, Loss, Page, Spot
 from pagebinder.pdf.quick_reader import QuickReader
 
 PROBE = "http://probe.pagebinder.invalid/"
@@ -17,6 +18,8 @@ _OVERHANG_SLACK = 30
 # Glyph 0 is the box that stands for a letter that no font has.
 _MISSING_GLYPH = re.compile(rb"<(?:[0-9A-F]{4})*?0000(?:[0-9A-F]{4})*> Tj")
 _SPELLED_OUT = re.compile(rb"/ActualText <FEFF([0-9A-F]+)> >> BDC\n(?:[^<]*)<(?!0000>)")
+_TEXT_RUN = re.compile(rb"^BT$(.*?)^ET$", re.MULTILINE | re.DOTALL)
+_GLYPHS = re.compile(rb"<(\w+)> Tj")
 _MAPPED = re.compile(rb"^<(\w+)> <(\w+)>(?: <(\w+)>)?$", re.MULTILINE)
 
 
@@ -63,6 +66,7 @@ def read(pdf: bytes, found: Any, letters: Callable[[], str] | None) -> tuple[Lay
 
     scale = min(area.scale for area in areas)
     marks = _marks(located(found["flow"]), pages, areas)
+    columns = [_column(column, located(column["ends"]), pages, areas) for column in found["columns"]]
     layout = Layout(
         pages,
         marks,
@@ -70,6 +74,8 @@ def read(pdf: bytes, found: Any, letters: Callable[[], str] | None) -> tuple[Lay
         guesses_rows=True,
         scale=1 if scale > 1 - 2e-6 else scale,
         wider_rows=sorted({*found["wider"]}),
+        columns=columns,
+        texts={spot.page: _text(sheets[spot.page]) for spot in marks.values() if spot.leads},
     )
     return layout, _missing_letters(sheets, letters) if letters else []
 
@@ -127,12 +133,29 @@ def _marks(flow: list[tuple[Any, Spot]], pages: list[Page], areas: list[_Area]) 
             leads = spot.page > last_used_page
             marks[entry["mark"]] = Spot(spot.page, spot.x, spot.y, leads, leads and abs(spot.y) < 0.5)
         else:
-            area = areas[spot.page]
-            # The bottom margin is taken to be as large as the top one.
-            room = max(2 * area.top - pages[spot.page].height, 50) / area.scale / _POINTS_PER_PIXEL
-            last_page += int((spot.y + entry["height"] + _OVERHANG_SLACK) // room)
+            last_page = _last_page(spot, entry["height"], pages, areas)
         last_used_page = max(last_used_page, last_page)
     return marks
+
+
+def _last_page(spot: Spot, height: float, pages: list[Page], areas: list[_Area]) -> int:
+    """Tells how far an element of this height may reach."""
+    area = areas[spot.page]
+    # The bottom margin is taken to be as large as the top one.
+    room = max(2 * area.top - pages[spot.page].height, 50) / area.scale / _POINTS_PER_PIXEL
+    return spot.page + int((spot.y + height + _OVERHANG_SLACK) // room)
+
+
+def _column(found: Any, ends: list[tuple[Any, Spot]], pages: list[Page], areas: list[_Area]) -> Column:
+    reaches = [_last_page(s, end["height"], pages, areas) if end["height"] else s.page for end, s in ends]
+    flanked_until = ALWAYS if found["lacksSide"] else max(reaches, default=-1)
+    return Column(found["first"], found["last"], found["width"], flanked_until)
+
+
+def _text(sheet: Any) -> list[int]:
+    """Sums up each run of text on a page. A glyph has the same number in every window."""
+    runs = _TEXT_RUN.findall(sheet["/Contents"].get_data())
+    return [crc32(b"".join(_GLYPHS.findall(run))) for run in runs]
 
 
 def _missing_letters(sheets: list[Any], letters: Callable[[], str]) -> list[str]:

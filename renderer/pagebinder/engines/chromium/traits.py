@@ -46,6 +46,7 @@ CHROMIUM = Traits(
     gives_empty_inline_a_line=False,
     carries_white_space_across_blocks=False,
     breaks_scrolling_boxes=True,
+    cuts_columns_of=("flex", "grid", "float", "absolute"),
     positions_across_pages=True,
     stretches_backgrounds_across_pages=True,
     keeps_first_page_width=True,

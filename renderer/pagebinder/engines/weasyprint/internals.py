@@ -8,9 +8,11 @@ from weasyprint import DEFAULT_OPTIONS, Document
 from weasyprint.formatting_structure import boxes
 from weasyprint.layout.preferred import table_cell_min_max_content_width
 
+from pagebinder.engines.weasyprint.columns import measure_columns
 from pagebinder.engines.weasyprint.fitting import WindowFitter
+from pagebinder.engines.weasyprint.marks import add_marks, text_of
 from pagebinder.engines.weasyprint.zoom import apply_zooms
-from pagebinder.exchange.attributes import MARK, ROW, RUNNING, WIDEST_ROW
+from pagebinder.exchange.attributes import ROW, RUNNING, WIDEST_ROW
 from pagebinder.exchange.layout import Assignment, Heading, Layout, Options, Page, Spot
 
 _POINTS_PER_PIXEL = 0.75
@@ -44,12 +46,19 @@ def render(source: Any, options: Options) -> tuple[Any, Layout]:
             element.set("style", f"height:auto!important;{element.get('style', '')}")
     marks: dict[int, Spot] = {}
     for number, page_box in enumerate(page_boxes):
-        _add_marks(marks, page_box, number)
+        add_marks(marks, page_box, number)
     pages = [_page(page, number, context) for number, page in enumerate(document.pages, 1)]
     if fitter:
         fitter.add_losses(page_boxes, pages)
     starts_left = page_boxes[0].page_type.side == "left"
-    return document, Layout(pages, marks, starts_left, wider_rows=sorted(_wider_rows(context)))
+    return document, Layout(
+        pages,
+        marks,
+        starts_left,
+        wider_rows=sorted(_wider_rows(context)),
+        columns=measure_columns(source.etree_element, page_boxes),
+        texts={spot.page: text_of(page_boxes[spot.page]) for spot in marks.values() if spot.leads},
+    )
 
 
 def _cut_short(box: Any, context: Any) -> Iterator[Any]:
@@ -121,43 +130,6 @@ def _first_boxes(box: Any) -> Iterator[Any]:
     while box is not None:
         yield box
         box = next(iter(getattr(box, "children", ())), None)
-
-
-def _add_marks(marks: dict[int, Spot], page_box: Any, number: int) -> None:
-    is_empty = not _continues_footnotes(page_box)
-
-    def visit(box: Any) -> None:
-        nonlocal is_empty
-        mark = box.element.get(MARK) if box.element is not None else None
-        if mark is not None and "::" not in box.element_tag and int(mark) not in marks:
-            marks[int(mark)] = Spot(number, box.border_box_x(), box.border_box_y(), is_empty, is_empty)
-            is_empty = False
-        if box.style["position"] == "fixed" or getattr(box, "is_header", False):
-            return
-        holds_blocks = isinstance(box, boxes.BlockBox | boxes.TableBox | boxes.TableRowGroupBox)
-        if holds_blocks and box.children and box.is_in_normal_flow():
-            for child in box.children:
-                visit(child)
-        else:
-            is_empty = False
-
-    for child in page_box.children[0].children:
-        visit(child)
-
-
-def _continues_footnotes(page_box: Any) -> bool:
-    areas = [box for box in page_box.children if isinstance(box, boxes.FootnoteAreaBox)]
-    if not areas:
-        return False
-    called = {
-        b.element
-        for b in page_box.children[0].descendants()
-        if (b.element_tag or "").endswith("::footnote-call")
-    }
-    printed = {
-        b.element for b in areas[0].descendants() if (b.element_tag or "").endswith("::footnote-marker")
-    }
-    return not printed <= called
 
 
 def _wider_rows(context: Any) -> set[int]:

@@ -46,6 +46,7 @@ WEASYPRINT = Traits(
     gives_empty_inline_a_line=True,
     carries_white_space_across_blocks=True,
     breaks_scrolling_boxes=False,
+    cuts_columns_of=("float",),
     positions_across_pages=False,
     stretches_backgrounds_across_pages=False,
     keeps_first_page_width=False,

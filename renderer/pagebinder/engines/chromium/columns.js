@@ -1,0 +1,59 @@
+// Measures the main columns of page layouts, and finds where the content beside each one ends.
+({ marker, nameOf }) => {
+  const all = (selector, scope = document) => [...scope.querySelectorAll(selector)];
+  const range = document.createRange();
+  const bottomOf = (node) => {
+    range.selectNode(node);
+    return range.getBoundingClientRect().bottom;
+  };
+  const isText = (node) => node.nodeType === Node.TEXT_NODE;
+  const contentOf = (element) =>
+    [...element.childNodes].flatMap((node) => {
+      if (isText(node)) return node.data.trim() ? [node] : [];
+      if (node.nodeType !== Node.ELEMENT_NODE) return [];
+      const { display, position } = getComputedStyle(node);
+      if (display === "none" || position === "fixed") return [];
+      const isWhole = node.shadowRoot || node.matches("img, svg, canvas, video, iframe, object, input, select, textarea");
+      return isWhole ? [node] : contentOf(node);
+    });
+  const extent = (element) => ({ name: nameOf(element), height: element.getBoundingClientRect().height });
+  // Lines are pushed down at the end of each page, so only a destination tells where the lowest one lands.
+  const lowestContent = (side) => {
+    const [lowest] = contentOf(side)
+      .map((node) => [node, bottomOf(node)])
+      .reduce((best, next) => (next[1] >= best[1] ? next : best), [null, -Infinity]);
+    if (!lowest || !isText(lowest)) return lowest ? [extent(lowest)] : [];
+    // A marker would be an item of its own.
+    if (/flex|grid/.test(getComputedStyle(lowest.parentElement).display)) return [extent(lowest.parentElement)];
+    lowest.after(marker("display:inline"));
+    return [{ name: nameOf(lowest.nextSibling), height: 0 }];
+  };
+
+  // A footer that is pulled up over the column's padding is not beside it.
+  const SLACK = 200;
+  const neighboursOf = (column) => {
+    const found = [];
+    for (let at = column; at !== document.body; at = at.parentElement) {
+      for (let next = at.nextElementSibling; next; next = next.nextElementSibling) found.push(next);
+      found.push(...all(":scope > [data-pb-side]", at.parentElement));
+    }
+    const isPlaced = (element) => ["absolute", "fixed"].includes(getComputedStyle(element).position);
+    return [...new Set(found)].filter((element) => element.localName !== "pb-filler" && element.checkVisibility() && !isPlaced(element));
+  };
+
+  return all("[data-pb-column]").flatMap((column) => {
+    const marks = all("[data-pb-mark]", column).map((element) => Number(element.dataset.pbMark));
+    if (!marks.length) return [];
+    const { top, height, width } = column.getBoundingClientRect();
+    const bottom = top + Math.max(height, column.scrollHeight);
+    const slack = Math.min(SLACK, height / 2);
+    const beside = neighboursOf(column).filter((element) => element.getBoundingClientRect().top < bottom - slack);
+    const ends = beside.flatMap((side) => {
+      const isStretched = Math.abs(side.getBoundingClientRect().bottom - bottom) < slack;
+      return [...lowestContent(side), ...(isStretched ? [] : [extent(side)])];
+    });
+    // The earlier windows would not have it.
+    const lacksSide = beside.some((element) => !("pbSide" in element.dataset) && contentOf(element).length);
+    return [{ first: marks[0], last: marks.at(-1), width, ends, lacksSide }];
+  });
+};
