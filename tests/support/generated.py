@@ -112,14 +112,17 @@ _PICTURE = (
     "/+HEiWf/GZ79v/P//38ATIALI6dzBdAAAAAASUVORK5CYII="
 )
 SITE_STYLES = {
-    "listings": "pre { background: #eee; padding: 4px; font-size: 7pt } code { padding: 1px } .word { color: #06c }",
+    "listings": """
+        pre { background: #eee; padding: 4px; font-size: 7pt } code { padding: 1px } .word { color: #06c }
+    """,
     "pictures": f"""
         img {{ width: 24px; height: 14px }} @page {{ @top-right-corner {{ content: url({_PICTURE}) }} }}
     """,
     "conditions": """
         :root { --step: 2; --gap: calc(1px + 2px) } body { counter-reset: entry }
         @layer base { dt { counter-increment: entry 5 } }
-        @media print { dt { counter-increment: entry var(--step) } dt::before { content: counter(entry) " " } }
+        @media print { dt { counter-increment: entry var(--step) } }
+        dt::before { content: counter(entry) " " }
         @media (min-width: 2000px) { dt { counter-increment: entry 100 } h2 { break-before: page } }
         @supports (display: nonsense) { dd { display: none } }
         dl { & dd { padding-top: var(--gap) } }

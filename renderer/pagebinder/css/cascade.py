@@ -76,7 +76,7 @@ class Cascade:
         self._doubts: dict[tuple[str, int], list[Doubt]] = defaultdict(list)
         ranking = Ranking(tree, sheets, medium)
         with closing(Matcher(tree)) as matcher:
-            expand = partial(properties.expand, has_images=_has_images(ranking))
+            expand = partial(properties.expand, has_images=_has_images(tree, ranking))
             matches = list(filter(_is_of_interest, ranking.matches(matcher, expand)))
             for match in matches:
                 self._take(match, matcher)
@@ -234,7 +234,9 @@ def lineage(node: LexborNode | None) -> Iterator[LexborNode]:
         node = node.parent
 
 
-def _has_images(ranking: Ranking) -> bool:
+def _has_images(tree: LexborHTMLParser, ranking: Ranking) -> bool:
+    if tree.body is not None and "background" in tree.body.attrs:
+        return True
     declarations = (d for d in ranking.declarations() if d.name.startswith(("background", "--")))
     return any(any(map(css.is_image, declaration.value)) for declaration in declarations)
 

@@ -6,6 +6,8 @@ from pagebinder.css.ranking import Style
 
 CONTAINING = ("container-type", "contain", "content-visibility")
 GRID_ROWS = ("grid-template-rows", "grid-auto-rows")
+# These matter only beside a background image.
+_BACKGROUNDS = ("background-image", "background-color", "z-index")
 _ALIASES = {
     "flex-flow": "flex-direction",
     "-webkit-flex-direction": "flex-direction",
@@ -29,6 +31,7 @@ _PROPERTIES = {
     *_ALIASES.values(),
     *("display", "position", "float", "page", "transform", "filter", "min-height", "content"),
     *("string-set", "bookmark-level", "font-size", "white-space", "width", "overflow-y", "clear", "order"),
+    *_BACKGROUNDS,
     *GRID_ROWS,
     *values.COUNTING,
     *CONTAINING,
@@ -38,7 +41,7 @@ _INSETS = {"inset": 2, "inset-block": 1}
 
 
 def expand(declaration: Declaration, *, has_images: bool) -> Style:
-    """Gives what a declaration sets. A plain background matters only in a document that `has_images`."""
+    """Gives what a declaration sets. `has_images` tells whether any background has one."""
     name = _ALIASES.get(declaration.name, declaration.name)
     if name not in _PROPERTIES and name not in _INSETS and name != "all":
         return {}
@@ -47,7 +50,7 @@ def expand(declaration: Declaration, *, has_images: bool) -> Style:
         return dict.fromkeys(_PROPERTIES, value)
     if name in _INSETS:
         return {"top": value[:1], "bottom": value[_INSETS[name] :][:1] or value[:1]}
-    if name == "background-image" and not has_images:
+    if name in _BACKGROUNDS and not has_images:
         return {}
     if name == "display" and len(value) == len(css.keywords(value)):
         return {name: values.short_display(value)}

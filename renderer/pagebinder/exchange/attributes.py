@@ -16,6 +16,8 @@ OVERHANG = "data-pb-overhang"
 COLUMN = "data-pb-column"
 # On what may stand beside such a column, and is therefore in each of its windows.
 SIDE = "data-pb-side"
+# On `html` and `body`, if their backgrounds are drawn apart. An adapter reports where the body ends.
+BACKDROP = "data-pb-backdrop"
 # A running element's number. An adapter reports its page, and the merge draws it in the margins.
 RUNNING = "data-pb-running"
 # On an element with a break to a left or right page. Read by an adapter that adds the blank page itself.

@@ -101,6 +101,18 @@ class Column(Struct, array_like=True):
     flanked_until: int
 
 
+class Body(Struct, array_like=True, frozen=True):
+    """The `body` element of a document whose backgrounds are drawn apart. Lengths are CSS pixels."""
+
+    # Its `style` attribute and that of `html`, after fitting.
+    style: str = ""
+    root_style: str = ""
+    # Between it and the content edges of `html`, and from the top of the last page to its content's end.
+    gap_above: float = 0
+    end: float = 0
+    gap_below: float = 0
+
+
 class Layout(Struct):
     pages: list[Page]
     marks: dict[int, Spot]
@@ -112,6 +124,7 @@ class Layout(Struct):
     # The `ROW` attribute of rows that are wider than those taken as their table's widest.
     wider_rows: list[int] = []
     columns: list[Column] = []
+    body: Body = Body()
     # For each page that a marked block leads: a checksum of each piece of its text.
     texts: dict[int, list[int]] = {}
 

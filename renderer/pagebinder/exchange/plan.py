@@ -30,6 +30,16 @@ class MarginSource(Struct):
     definitions: str
 
 
+class BackdropSource(Struct):
+    """What is needed to draw the backgrounds of `html` and `body` apart from the pages."""
+
+    doctype: str
+    head: str
+    # The two elements' attributes.
+    root: dict[str, str | None]
+    body: dict[str, str | None]
+
+
 class Plan(Struct):
     options: Options
     engine_reason: str
@@ -45,6 +55,7 @@ class Plan(Struct):
     counter_styles: str
     # None if the pages draw their own margins.
     margins: MarginSource | None
+    backdrop: BackdropSource | None
     finishing: Finishing
     fail_on: list[str]
     warnings: list[Problem]

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from pagebinder.contract.errors import Problem
 from pagebinder.exchange.flow import Flow
-from pagebinder.exchange.layout import Options, Page
+from pagebinder.exchange.layout import Body, Options, Page
 
 TASKS_FOLDER = "tasks"
 REPORT_FILE = "report.json"
@@ -89,6 +89,7 @@ class Window(Struct):
     wider_rows: list[int]
     # Set if it ends among table rows of one height.
     rows_per_page: int
+    body: Body = Body()
     file: str = ""
     first_in_file: int = 0
     warnings: list[Problem] = []

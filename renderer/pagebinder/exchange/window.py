@@ -4,6 +4,7 @@ from collections.abc import Container as Membership
 from collections.abc import Iterator
 
 from pagebinder.exchange.attributes import (
+    BACKDROP,
     COPY,
     FIRST_ITEM,
     FIRST_ROW,
@@ -34,6 +35,8 @@ _WINDOW_CSS = (
     f"[{REOPENED}=fresh]::before,[{REOPENED}]::marker{{content:none!important}}"
     f"pb-line{OUTRANK}{{{_LINE_MARK}}}pb-line{OUTRANK}::before,pb-line{OUTRANK}::after{{content:none!important}}"
     f"[{FIRST_ITEM}]{OUTRANK}{{margin-top:0!important}}"
+    # Without an image, `html` would take the background of `body`.
+    f"[{BACKDROP}]:not(#pb-none){OUTRANK}{{{forced('background-size:0 0;background-color:transparent')}}}"
     f"tr[{FIRST_ROW}]{{break-before:page!important}}"
 )
 
@@ -54,9 +57,10 @@ def window_html(
     """
     is_first = start == 0 and flow.has_beginning
     is_last = end == flow.end and flow.has_end
+    is_whole = is_first and is_last and flow.end == 1
     first = start if is_first else flow.first_needed(start)
-    content = "".join(_blocks(flow, first, start, end, () if is_first and is_last else marked))
-    head = f"<head>{flow.head}{'' if is_first and is_last else f'<style>{_WINDOW_CSS}</style>'}</head>"
+    content = "".join(_blocks(flow, first, start, end, marked))
+    head = f"<head>{flow.head}{'' if is_whole else f'<style>{_WINDOW_CSS}</style>'}</head>"
     if is_first:
         root, body = (start_tag(c.tag, c.attributes) for c in flow.containers[: BODY + 1])
         opening = root + head + body

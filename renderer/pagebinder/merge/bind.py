@@ -14,6 +14,7 @@ from pagebinder.exchange import progress
 from pagebinder.exchange.plan import Plan
 from pagebinder.merge import navigation, watermark
 from pagebinder.merge.attachments import attach
+from pagebinder.merge.backdrop import backdrop_html, lay_under
 from pagebinder.merge.chain import Placed
 from pagebinder.merge.join import Binder, PageHook
 from pagebinder.merge.links import Links
@@ -22,6 +23,7 @@ from pagebinder.merge.metadata import describe
 from pagebinder.merge.numbering import Destination, Numbering
 from pagebinder.merge.standards import Standard
 from pagebinder.pdf.output import Output
+from pagebinder.workers.errands import draw_backdrop
 from pagebinder.workers.pool import Workers
 
 
@@ -47,6 +49,13 @@ def bind(
                 watermark.draw, finishing.watermark, language, plan.options, assets, strip
             )
 
+        backdrop = Path(scratch, "backdrop.pdf")
+        if plan.backdrop:
+            html = backdrop_html(plan.backdrop, chain, numbering)
+            painting = workers.submit(
+                draw_backdrop, html, chain[0].window.scale, plan.options, assets, backdrop
+            )
+
         output = Output(file)
         if finishing.secret:
             output.encrypt(*passwords(finishing.secret, secrets), algorithm="AES-256")
@@ -67,6 +76,9 @@ def bind(
             width, found = lettering.result()
             watermark.stamp(binder, strip, width)
             warnings += found
+        if plan.backdrop:
+            warnings += painting.result()
+            lay_under(binder, backdrop)
         joiner.finish(warnings)
         size, digest = output.finish(describe(output, finishing.description, finishing.variant))
     return Result(pages=len(numbering.pages), bytes=size, sha256=digest), warnings

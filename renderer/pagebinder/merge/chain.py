@@ -80,13 +80,13 @@ class ChainBuilder:
         findings = self._findings
         answers = ((order, *answer) for key, answer in reports.items() for order in findings.orders[key])
         for order, folder, report in answers:
-            self._answered.append(order)
             offset = self._flow.first_needed(order.start)
             placed = [Placed(order, window, folder, offset) for window in report.windows]
-            is_reached = order.stop in (window.end for window in placed) or report.unsteady_column is not None
-            if not is_reached and order.stop not in findings.missed_stops:
-                findings.missed_stops.append(order.stop)
-            if report.unsteady_column is not None:
+            if report.unsteady_column is None:
+                self._answered.append(order)
+                if order.stop not in (*findings.missed_stops, *(window.end for window in placed)):
+                    findings.missed_stops.append(order.stop)
+            else:
                 self._keep_whole(self._flow.columns_around(offset + report.unsteady_column)[0])
             for window in placed:
                 self._starting_at[window.start].insert(0, window)

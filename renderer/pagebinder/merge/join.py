@@ -97,6 +97,12 @@ class Binder:
         output_page.contents += [self.output.stream({}, piece) for piece in split_by_likeness(mine, theirs)]
         output_page.layer_resources += layer.resources
 
+    def underlay(self, output_page: OutputPage, layer: Layer) -> None:
+        """Puts a layer below all else. Call it after the last `overlay`."""
+        content = b"q/Artifact<</Type/Layout>>BDC\n%b\nEMC Q\n" % layer.content
+        output_page.contents.insert(0, self.output.stream({}, content))
+        output_page.layer_resources += layer.resources
+
     def close_pages(self) -> None:
         stored: dict[tuple[Any, ...], ObjectId] = {}
         for output_page in self.output_pages:

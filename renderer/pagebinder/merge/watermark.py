@@ -4,14 +4,11 @@ from html import escape
 from math import atan2, cos, sin
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from pagebinder.contract.errors import Problem
-from pagebinder.engines.registry import open_engine
-from pagebinder.exchange.assets import Assets
 from pagebinder.exchange.layout import Options
 from pagebinder.merge.join import Binder
 from pagebinder.merge.layers import Layer, read_layer
+from pagebinder.workers.errands import lay_out_layer
 
 # In points. The strip has room for the longest text that the spec allows.
 _STRIP_WIDTH, _STRIP_HEIGHT = 7200, 48
@@ -30,8 +27,7 @@ def draw(text: str, language: str, options: Options, assets: Path, path: Path) -
         f'<!doctype html><html lang="{language}"><style>{_CSS}</style>'
         f'<div><span dir="auto">{escape(text)}</span><span id="end" style="width:1px"></span></div>'
     )
-    plain = replace(options, restore_script=None, tagged=False, fit=None)
-    draft = open_engine(options.engine).lay_out(html, plain, Assets.load(assets))
+    draft = lay_out_layer(html, options, assets)
     draft.save(path, range(1))
     return draft.layout.pages[0].anchors["end"][0], draft.finish()
 

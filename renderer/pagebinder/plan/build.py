@@ -14,9 +14,10 @@ from pagebinder.css import page_rules, selectors
 from pagebinder.css.counters import integer_attribute
 from pagebinder.exchange.flow import BODY, Block, Container, Flow
 from pagebinder.exchange.placeholders import BRACKET, ROW_END
-from pagebinder.exchange.plan import MarginSource
+from pagebinder.exchange.plan import BackdropSource, MarginSource
 from pagebinder.plan import carried, widest_rows
 from pagebinder.plan.added_breaks import ADDED_BREAK_CSS, add_page_breaks
+from pagebinder.plan.backdrop import backdrop_elements, split_off_backdrop
 from pagebinder.plan.columns import Columns, find_columns
 from pagebinder.plan.estimate import Estimator
 from pagebinder.plan.prepare.blank_pages import blank_page_rules, sided_elements
@@ -36,6 +37,7 @@ class Built:
     # By table: the rows that probably set its column widths.
     widest_rows: dict[int, list[int]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    backdrop: BackdropSource | None = None
 
 
 def whole_flow(document: Document) -> Built:
@@ -78,6 +80,8 @@ def cut_flow(document: Document, found: Survey, chunking: Chunking, window: floa
     """Changes the document's tree and sheets for good."""
     selectors.pin_structure(document.tree, document.sheets)
     margins = _split_off_margins(document)
+    is_cut = any(block.can_cut for block in found.blocks[:-1])
+    backdrop = split_off_backdrop(document, backdrop_elements(document)) if is_cut else None
     engine = document.medium.engine
     if engine.positions_across_pages:
         carried.bar_anchored_stretches(document, found)
@@ -105,7 +109,7 @@ def cut_flow(document: Document, found: Survey, chunking: Chunking, window: floa
     if chunking.seams == "PageBreak":
         flow.head += f"<style>{ADDED_BREAK_CSS}</style>"
         add_page_breaks(flow, found, window)
-    return Built(flow, margins, guesses, _uncut_stretches(flow, found, window))
+    return Built(flow, margins, guesses, _uncut_stretches(flow, found, window), backdrop)
 
 
 def _has_copies(document: Document) -> bool:

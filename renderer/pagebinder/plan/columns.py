@@ -12,6 +12,7 @@ from selectolax.lexbor import LexborNode
 from pagebinder import css
 from pagebinder.css.cascade import lineage
 from pagebinder.css.properties import GRID_ROWS
+from pagebinder.plan.backdrop import runs_across_pages
 from pagebinder.plan.estimate import Estimator
 from pagebinder.plan.prepare.document import Document
 
@@ -193,10 +194,10 @@ class _Finder:
 
     def _can_be_carried(self, side: LexborNode) -> bool:
         cascade = self._cascade
-        has_image = any(map(css.is_image, cascade.style(side).get("background-image", [])))
+        if not side.is_element_node:
+            return False
         # One without a set height may be stretched to the column's.
-        runs_across = has_image and cascade.engine.stretches_backgrounds_across_pages
-        return side.is_element_node and not (runs_across and not cascade.word(side, "height").endswith("px"))
+        return cascade.word(side, "height").endswith("px") or not runs_across_pages(side, cascade)
 
     def _siblings(self, node: LexborNode | None, step: str) -> list[LexborNode]:
         """Lists what takes room, from this node onwards or backwards."""

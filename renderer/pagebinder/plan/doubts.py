@@ -19,7 +19,17 @@ _FAR_REACHING = (*values.COUNTING, "page", "string-set", "bookmark-level")
 _BREAKS = ("break-before", "break-after")
 _HEIGHTS = ("height", "max-height")
 # No cut depends on these.
-_HARMLESS = ("font-size", "width", "min-height", "filter", "content", "clear", *_BREAKS)
+_HARMLESS = (
+    "font-size",
+    "width",
+    "min-height",
+    "filter",
+    "content",
+    "clear",
+    "background-color",
+    "z-index",
+    *_BREAKS,
+)
 _IN_FLOW = ("static", "relative", "sticky", "none", "")
 
 

@@ -5,6 +5,7 @@ from selectolax.lexbor import LexborNode
 from pagebinder import css
 from pagebinder.css.cascade import Cascade, lineage
 from pagebinder.engines.fitting.measures import label
+from pagebinder.plan.backdrop import backdrop_elements, runs_across_pages
 from pagebinder.plan.columns import Columns
 from pagebinder.plan.prepare.document import Document
 
@@ -33,6 +34,10 @@ def obstacle(node: LexborNode, document: Document, columns: Columns) -> str:
         if display in ("flex", "grid") and display in engine.cuts_columns_of:
             return f"has display: {display}{_why_no_column(document)}"
         return f"has display: {display}"
+    if runs_across_pages(node, cascade) and not (
+        node.tag in ("html", "body") and backdrop_elements(document)
+    ):
+        return "has a background image that runs across its pages"
     if not (style := cascade.style(node)):
         return ""
     if cascade.is_out_of_flow(node) and node.mem_id not in columns.mains:
@@ -51,9 +56,6 @@ def obstacle(node: LexborNode, document: Document, columns: Columns) -> str:
         return "has a fixed height"
     if any(css.is_call(token, "content") for token in style.get("string-set", [])):
         return "sets a running string from its whole text"
-    has_image = any(map(css.is_image, style.get("background-image", [])))
-    if has_image and engine.stretches_backgrounds_across_pages:
-        return "has a background image that runs across its pages"
     clips = cascade.word(node, "overflow", "visible") != "visible" and node.tag not in ("html", "body")
     if engine.keeps_first_page_width and clips and document.has_mixed_widths:
         return "hides its overflow, and the pages differ in width"

@@ -85,6 +85,7 @@ def make_plan(bundle: Bundle, spec: ConversionSpec, today: date, workers: Worker
         page_rules=rules,
         counter_styles=document.counter_styles,
         margins=built.margins,
+        backdrop=built.backdrop,
         finishing=finishing,
         fail_on=list(spec.fail_on),
         warnings=bundle.warnings + document.warnings,

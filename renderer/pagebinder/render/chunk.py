@@ -160,6 +160,7 @@ class ChunkRenderer:
             spilled_anchors=layout.pages[end_page].anchors if end_page < len(layout.pages) else {},
             wider_rows=layout.wider_rows,
             rows_per_page=self._rows_per_page(layout, cut),
+            body=layout.body,
             first_in_file=first_page,
         )
 

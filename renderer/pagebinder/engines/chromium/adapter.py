@@ -49,7 +49,7 @@ _LETTERS = rf"""document.adoptedStyleSheets.pop();
 [...new Set(document.body.innerText.match(/[^{_ALWAYS_DRAWN}\s\p{{Cf}}\p{{M}}]/gu))]
     .join('').toWellFormed()"""
 _SCRIPT = script(
-    "before_printing", "helpers", "margin_assets", "margin_boxes", "paging", "leaders", "columns"
+    "before_printing", "helpers", "margin_assets", "margin_boxes", "paging", "leaders", "extents"
 )
 
 

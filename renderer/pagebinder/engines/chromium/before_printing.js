@@ -71,7 +71,7 @@ async ({ scale, areas, probe, probeSize, strutExtra, isMeasuring, skipsContent }
   const { pageName, locate, pageNames, running, sides } = parts.paging(helpers);
   parts.leaders(helpers, pageName, areas, scale);
 
-  const columns = parts.columns(helpers);
+  const { columns, body } = parts.extents(helpers);
   const flow = all("[data-pb-mark], [data-pb-overhang]").flatMap((element) => {
     const entries = [];
     const { pbMark, pbOverhang } = element.dataset;
@@ -116,7 +116,7 @@ async ({ scale, areas, probe, probeSize, strutExtra, isMeasuring, skipsContent }
   unseen.replaceSync(`@media (height: ${innerHeight}px) { :root { content-visibility: hidden !important } }`);
   document.adoptedStyleSheets.push(unseen);
   return JSON.stringify({
-    anchors, columns, flow, headings, strings, losses, pageNames, running, sides, wider, startsLeft,
+    anchors, body, columns, flow, headings, strings, losses, pageNames, running, sides, wider, startsLeft,
     hasLeaders: Boolean(document.querySelector("[data-pb-leader]")),
     broken: broken.map((image) => image.currentSrc),
   });

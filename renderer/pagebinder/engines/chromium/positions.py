@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import unquote
 from zlib import crc32
 
-from pagebinder.exchange.layout import ALWAYS, Assignment, Column, Heading, Layout, Loss, Page, Spot
+from pagebinder.exchange.layout import ALWAYS, Assignment, Body, Column, Heading, Layout, Loss, Page, Spot
 from pagebinder.pdf.quick_reader import QuickReader
 
 PROBE = "http://probe.pagebinder.invalid/"
@@ -75,6 +75,7 @@ def read(pdf: bytes, found: Any, letters: Callable[[], str] | None) -> tuple[Lay
         scale=1 if scale > 1 - 2e-6 else scale,
         wider_rows=sorted({*found["wider"]}),
         columns=columns,
+        body=_body(found["body"], spots, len(pages) - 1) if found["body"] else Body(),
         texts={spot.page: _text(sheets[spot.page]) for spot in marks.values() if spot.leads},
     )
     return layout, _missing_letters(sheets, letters) if letters else []
@@ -150,6 +151,12 @@ def _column(found: Any, ends: list[tuple[Any, Spot]], pages: list[Page], areas: 
     reaches = [_last_page(s, end["height"], pages, areas) if end["height"] else s.page for end, s in ends]
     flanked_until = ALWAYS if found["lacksSide"] else max(reaches, default=-1)
     return Column(found["first"], found["last"], found["width"], flanked_until)
+
+
+def _body(found: Any, spots: dict[str, Spot], last_page: int) -> Body:
+    lowest = spots.get(found.get("name"))
+    end = (lowest.y + found["rest"]) / found["zoom"] if lowest and lowest.page == last_page else 1
+    return Body(found["style"], found["rootStyle"], found["gapAbove"], max(end, 1), found["gapBelow"])
 
 
 def _text(sheet: Any) -> list[int]:

@@ -1,4 +1,4 @@
-// Measures the main columns of page layouts, and finds where the content beside each one ends.
+// Measures the main columns of page layouts and the body, and finds where the content of an element ends.
 ({ marker, nameOf }) => {
   const all = (selector, scope = document) => [...scope.querySelectorAll(selector)];
   const range = document.createRange();
@@ -10,7 +10,7 @@
   const contentOf = (element) =>
     [...element.childNodes].flatMap((node) => {
       if (isText(node)) return node.data.trim() ? [node] : [];
-      if (node.nodeType !== Node.ELEMENT_NODE) return [];
+      if (node.nodeType !== Node.ELEMENT_NODE || node.localName === "pb-filler") return [];
       const { display, position } = getComputedStyle(node);
       if (display === "none" || position === "fixed") return [];
       const isWhole = node.shadowRoot || node.matches("img, svg, canvas, video, iframe, object, input, select, textarea");
@@ -41,7 +41,7 @@
     return [...new Set(found)].filter((element) => element.localName !== "pb-filler" && element.checkVisibility() && !isPlaced(element));
   };
 
-  return all("[data-pb-column]").flatMap((column) => {
+  const columns = all("[data-pb-column]").flatMap((column) => {
     const marks = all("[data-pb-mark]", column).map((element) => Number(element.dataset.pbMark));
     if (!marks.length) return [];
     const { top, height, width } = column.getBoundingClientRect();
@@ -56,4 +56,28 @@
     const lacksSide = beside.some((element) => !("pbSide" in element.dataset) && contentOf(element).length);
     return [{ first: marks[0], last: marks.at(-1), width, ends, lacksSide }];
   });
+
+  const contentEdges = (element) => {
+    const { top, bottom } = element.getBoundingClientRect();
+    const style = getComputedStyle(element);
+    const inset = (side) => (parseFloat(style[`padding${side}`]) + parseFloat(style[`border${side}Width`])) * element.currentCSSZoom;
+    return { top: top + inset("Top"), bottom: bottom - inset("Bottom"), below: inset("Bottom") };
+  };
+  const measureBody = ({ body, documentElement: root }) => {
+    const [lowest] = lowestContent(body);
+    const lowestTop = lowest ? document.getElementById(lowest.name).getBoundingClientRect().top : 0;
+    const [outer, inner, zoom] = [contentEdges(root), contentEdges(body), body.currentCSSZoom];
+    // Floats may go on below the body.
+    const end = inner.bottom < lowestTop ? outer.bottom - inner.below : inner.bottom;
+    return {
+      name: lowest?.name,
+      rest: end - lowestTop,
+      zoom,
+      gapAbove: (body.getBoundingClientRect().top - outer.top) / zoom,
+      gapBelow: (outer.bottom - end - inner.below) / zoom,
+      style: body.style.cssText,
+      rootStyle: root.style.cssText,
+    };
+  };
+  return { columns, body: "pbBackdrop" in document.documentElement.dataset ? measureBody(document) : null };
 };
