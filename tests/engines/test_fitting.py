@@ -211,6 +211,18 @@ def test_bars_that_would_cover_text_are_printed_once(engine, tmp_path):
     assert differences(cut, convert(html, tmp_path, "--engine", engine, chunking__enabled=False)) == {}
 
 
+@both_engines
+def test_bars_with_page_numbers_get_room_on_every_page(engine, tmp_path):
+    html = f"""{START}{SMALL}<style>.folio::after {{ content: "Page " counter(page) }}
+        .folio {{ {BAR}; left: 0; right: 0; padding: 12px }}</style>
+        <div class=folio style="top: 0"></div>{lines(130)}<div class=folio style="bottom: 0"></div>"""
+    cut = convert(html, tmp_path, "--engine", engine, "--strict", **CUT)
+    assert red_words(cut).keys() == marked(html)
+    assert [text.count(f"Page {n}") for n, text in enumerate(cut.texts, 1)] == [2] * len(cut.texts)
+    assert cut.status["cuts"] > 0
+    assert differences(cut, convert(html, tmp_path, "--engine", engine, chunking__enabled=False)) == {}
+
+
 ROOMY = {
     "beside": f"<nav style='{BAR}; left: 0; top: 0; bottom: 0; width: 50px'>Bar</nav>"
     "<main style='margin-left: 60px'>",

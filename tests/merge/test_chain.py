@@ -3,9 +3,11 @@
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from pagebinder.contract.errors import ConversionError
 from pagebinder.contract.steps import MAX_ROUNDS
+from pagebinder.exchange.attributes import COLUMN
 from pagebinder.exchange.findings import Findings
 from pagebinder.exchange.flow import RESTART
 from pagebinder.exchange.layout import Page
@@ -14,7 +16,7 @@ from pagebinder.exchange.task import CutPage, Report, Window
 from pagebinder.merge.chain import MOST_CHUNKS, ChainBuilder
 from tests.support.flows import TABLE, flow_of, page, row
 
-AGREED = CutPage((100, 100), "", {0: (0, 0)})
+AGREED = CutPage((100, 100), "", {0: (0, 0)}, column_widths=(90,), text=[1, 2])
 ROWS_PER_PAGE = 50
 
 
@@ -79,11 +81,13 @@ def test_chapters_are_ordered_together_and_chain_in_one_round():
 @pytest.mark.parametrize(
     ("changes", "again"),
     [
-        pytest.param({3: {"entry": CutPage((100, 100), "", {0: (0, 9)})}}, [(0, 5)], id="block moved"),
-        pytest.param({3: {"entry": CutPage((100, 90), "", {0: (0, 0)})}}, [(0, 5)], id="page size"),
-        pytest.param({3: {"entry": CutPage((100, 100), "wide", {0: (0, 0)})}}, [(0, 5)], id="page name"),
+        pytest.param({3: {"entry": replace(AGREED, blocks={0: (0, 9)})}}, [(0, 5)], id="block moved"),
+        pytest.param({3: {"entry": replace(AGREED, size=(100, 90))}}, [(0, 5)], id="page size"),
+        pytest.param({3: {"entry": replace(AGREED, name="wide")}}, [(0, 5)], id="page name"),
+        pytest.param({3: {"entry": replace(AGREED, text=[1, 3])}}, [(0, 5)], id="other text"),
+        pytest.param({3: {"entry": replace(AGREED, text=[1, 2, 3])}}, [], id="text that the first lacked"),
         pytest.param({3: {"entry": None}}, [(0, 5)], id="no page at the cut"),
-        pytest.param({3: {"entry": CutPage((100, 100), "", {0: (0, 0.01)})}}, [], id="rounding"),
+        pytest.param({3: {"entry": replace(AGREED, blocks={0: (0, 0.01)})}}, [], id="rounding"),
         pytest.param({0: {"end": 4}}, [(4, 5)], id="ran past its stop"),
         pytest.param({0: {"end": 2}}, [(2, 5)], id="ended early"),
         pytest.param({3: {"scale": 0.8}}, [(0, 3), (5, 7)], id="shrunk"),
@@ -97,6 +101,18 @@ def test_only_what_a_report_disproves_is_ordered_again(changes, again):
     assert rounds.ordered == []
     assert [placed.start for placed in rounds.chain] == [0, *(placed.end for placed in rounds.chain[:-1])]
     assert rounds.chain[-1].end == 7
+
+
+def test_a_page_that_both_windows_filled_must_have_the_same_text():
+    assert not replace(AGREED, is_full=True).matches(replace(AGREED, text=[1, 2, 3]))
+
+
+def test_a_column_of_changing_width_loses_all_its_cuts_in_one_round():
+    flow = flow_of(*(replace(page(forced="page"), parent=TABLE) for _ in range(9)))
+    flow.containers[TABLE].attributes[COLUMN] = ""
+    rounds = Rounds(flow, [3, 5, 7, 10])
+    rounds.answer({7: {"entry": replace(AGREED, column_widths=(80,))}})
+    assert rounds.ordered == [(0, 10)]
 
 
 def test_the_smallest_scale_is_imposed_on_all():

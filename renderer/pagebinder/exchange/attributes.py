@@ -26,7 +26,7 @@ SIDED = "data-pb-sided"
 LEADER = "data-pb-leader"
 
 # Written by the plan, for the margin layer.
-# On a fixed element that prints a page number, and is therefore drawn page by page.
+# On a fixed element that prints a page number, and is therefore drawn page by page. Fitting reads it too.
 NUMBERED = "data-pb-numbered"
 # On what stands for the body around a detached copy of an element.
 BODY_COPY = "data-pb-body"

@@ -4,9 +4,6 @@ from msgspec import Struct
 
 from pagebinder.contract.engine_name import EngineName
 
-# As a page's index: beyond every page.
-ALWAYS = 10**9
-
 
 class Fit(Struct, frozen=True):
     """What fitting a window must know of the whole document."""
@@ -99,6 +96,8 @@ class Column(Struct, array_like=True):
     width: float
     # The last page on which something stands beside it, or -1.
     flanked_until: int
+    # Whether its neighbours would be placed otherwise in another window.
+    is_unsteady: bool
 
 
 class Body(Struct, array_like=True, frozen=True):

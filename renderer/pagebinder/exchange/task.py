@@ -56,19 +56,20 @@ class CutPage(Struct):
         return (
             self.name == later.name
             and _are_close(self.size, later.size)
-            and have_same_columns(self, later)
+            and self.unequal_column(later) is None
             and 0 in self.blocks.keys() & later.blocks
             and all(_are_close(spot, later.blocks.get(i, spot)) for i, spot in self.blocks.items())
             and (text == later_text if self.is_full else text <= later_text)
         )
 
-
-def have_same_columns(one: CutPage | None, other: CutPage | None) -> bool:
-    return one is not None and other is not None and _are_close(one.column_widths, other.column_widths)
+    def unequal_column(self, later: "CutPage") -> int | None:
+        """Tells which of the main columns around the cut is the outermost with another width."""
+        pairs = enumerate(zip(self.column_widths, later.column_widths, strict=False))
+        return next((depth for depth, (mine, theirs) in pairs if abs(mine - theirs) >= _TOLERANCE), None)
 
 
 def _are_close(one: tuple[float, ...], other: tuple[float, ...]) -> bool:
-    return len(one) == len(other) and all(abs(a - b) < _TOLERANCE for a, b in zip(one, other, strict=True))
+    return all(abs(a - b) < _TOLERANCE for a, b in zip(one, other, strict=True))
 
 
 class Window(Struct):
@@ -99,5 +100,6 @@ class Report(Struct):
     """It may end a little before or after `Task.stop`, if no page starts there."""
 
     windows: list[Window]
-    # It stopped at this block, since the main column there changes with the part of it that a window holds.
-    unsteady_column: int | None = None
+    # It stopped, since a main column changes with the part of it that a window holds.
+    # A block in that column, and how many main columns are around the column.
+    unsteady_column: tuple[int, int] | None = None

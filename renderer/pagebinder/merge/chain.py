@@ -17,7 +17,7 @@ from pagebinder.contract.steps import MAX_ROUNDS
 from pagebinder.exchange.findings import Findings, Order
 from pagebinder.exchange.flow import RESTART, SIDES, Flow
 from pagebinder.exchange.layout import same_scale
-from pagebinder.exchange.task import Report, Window, have_same_columns
+from pagebinder.exchange.task import Report, Window
 from pagebinder.exchange.window import overrun_end
 
 # A sample of a table must hold a full page, however wrong the estimate of a row's height.
@@ -87,7 +87,8 @@ class ChainBuilder:
                 if order.stop not in (*findings.missed_stops, *(window.end for window in placed)):
                     findings.missed_stops.append(order.stop)
             else:
-                self._keep_whole(self._flow.columns_around(offset + report.unsteady_column)[0])
+                block, depth = report.unsteady_column
+                self._keep_whole(self._flow.columns_around(offset + block)[depth])
             for window in placed:
                 self._starting_at[window.start].insert(0, window)
                 if window.window.scale < findings.scale and not same_scale(
@@ -114,9 +115,9 @@ class ChainBuilder:
                 ]
                 position, is_odd = gap.end, is_odd != bool(gap.pages % 2)
             elif previous and not self._meet(previous, current):
-                columns = self._flow.columns_around(position)
-                if columns and not have_same_columns(previous.window.exit, current.window.entry):
-                    self._keep_whole(columns[0])
+                leaving, entering = previous.window.exit, current.window.entry
+                if leaving and entering and (depth := leaving.unequal_column(entering)) is not None:
+                    self._keep_whole(self._flow.columns_around(position)[depth])
                 return self._walk_without([position])
             else:
                 chain.append(current)

@@ -165,9 +165,11 @@ class Round:
 
     def _notes(self, chain: list[Placed] | None = None) -> list[str]:
         plan = self._plan
-        for column in (plan.flow.containers[number] for number in self._findings.whole_columns[:1]):
-            cause = "changes its width or its neighbours with the part of it that is laid out"
-            return [kept_whole(f"{label(column.tag, column.attributes)} {cause}")]
+        for number in self._findings.whole_columns:
+            column, blocks = plan.flow.containers[number], plan.flow.blocks_in(number)
+            if self._weights[blocks[-1]] - self._weights[blocks[0]] > plan.window_size.pages:
+                cause = "changes its width or its neighbours with the part of it that is laid out"
+                return [kept_whole(f"{label(column.tag, column.attributes)} {cause}")]
         longest = max((len(placed.window.pages) for placed in chain or ()), default=0)
         if plan.notes or plan.is_whole or longest <= 4 * plan.window_size.pages + 10:
             return plan.notes[:MAX_LISTED]

@@ -9,10 +9,10 @@ from pagebinder.css.cascade import lineage
 from pagebinder.exchange.attributes import COLUMN, COPY, OVERHANG, SIDE
 from pagebinder.exchange.counters import counter_values
 from pagebinder.exchange.flow import Carried
-from pagebinder.exchange.markup import filler, forced, with_attributes
+from pagebinder.exchange.markup import filler, with_attributes
 from pagebinder.plan.obstacles import describe, holder
 from pagebinder.plan.prepare.document import Document
-from pagebinder.plan.prepare.elements import detached
+from pagebinder.plan.prepare.elements import detached, override_style
 from pagebinder.plan.survey import Survey
 
 _SVG_DEFINITIONS = (
@@ -53,7 +53,7 @@ def attach_sides(document: Document, survey: Survey) -> None:
     styles = [node.attrs.get("style") or "" for node in fixed]
     for node in fixed:
         if holder(node, document.cascade) is None:
-            node.attrs["style"] = f"{node.attrs.get('style') or ''};{forced('display:none')}"
+            override_style(node, "display:none")
     for container, node in zip(survey.containers, survey.container_nodes, strict=True):
         if node.mem_id in columns.mains:
             node.attrs[COLUMN] = ""

@@ -12,7 +12,7 @@ from pagebinder.exchange.assets import Assets
 from pagebinder.exchange.flow import RESTART, ROWS_AHEAD
 from pagebinder.exchange.layout import Layout, same_scale
 from pagebinder.exchange.placeholders import fill
-from pagebinder.exchange.task import CutPage, Report, Task, Window, have_same_columns
+from pagebinder.exchange.task import CutPage, Report, Task, Window
 from pagebinder.exchange.window import overrun_end, window_html
 
 _COMPARED_BLOCKS = 40
@@ -50,13 +50,13 @@ class ChunkRenderer:
             progress.chunk_has(self._out.name, sum(len(kept.pages) for kept in windows))
             end, goal = self._extent(position, self._size * growth)
             draft = self._lay_out(position, end, goal, is_odd, marks_all=growth > 1)
+            if column := self._unsteady_column(draft.layout, position, windows[-1] if windows else None):
+                draft.finish()
+                return Report(windows, column)
             window = self._choose(draft.layout, position, end, goal)
             if windows and not self._continues(windows[-1], draft.layout):
                 # The cut changed the page. Give it up, and go further next time.
                 draft.finish()
-                entry = _cut_page(draft.layout, position)
-                if self._flow.columns_around(position) and not have_same_columns(windows[-1].exit, entry):
-                    return Report(windows, unsteady_column=position)
                 self._flow.blocks[position].can_cut = False
                 previous = windows.pop()
                 position, is_odd = previous.start, previous.is_odd
@@ -126,9 +126,24 @@ class ChunkRenderer:
         html = fill(html, task.references, task.unknown_number)
         return self._engine.lay_out(html, task.options, self._assets, self._scale)
 
+    def _unsteady_column(self, layout: Layout, start: int, previous: Window | None) -> tuple[int, int] | None:
+        """Finds a main column that may still be cut, although this window shows that it must not be."""
+        flow = self._flow
+        found = [(c.first, layout.columns_around(c.first).index(c)) for c in layout.columns if c.is_unsteady]
+        if start in layout.marks:
+            around = enumerate(layout.columns_around(start))
+            found += [(start, depth) for depth, c in around if c.flanked_until >= layout.marks[start].page]
+        if previous and previous.exit and not _is_void(previous, layout):
+            entry = _cut_page(layout, start)
+            depth = previous.exit.unequal_column(entry) if entry else None
+            found += [] if depth is None else [(start, depth)]
+        for block, depth in found:
+            if any(flow.blocks[index].can_cut for index in flow.blocks_in(flow.columns_around(block)[depth])):
+                return block, depth
+        return None
+
     def _continues(self, previous: Window, layout: Layout) -> bool:
-        # A new scale or wider columns void the pages before, which the merge will order again.
-        if not same_scale(previous.scale, layout.scale) or previous.wider_rows or layout.wider_rows:
+        if _is_void(previous, layout):
             return previous.end in layout.marks
         entry = _cut_page(layout, previous.end)
         return previous.exit is not None and entry is not None and previous.exit.matches(entry)
@@ -223,6 +238,11 @@ class ChunkRenderer:
         size = self._wanted * weight / len(window.pages)
         if weight and (self._task.window_size.is_chosen or size < self._wanted):
             self._size = min(size, self._wanted * 4)
+
+
+def _is_void(previous: Window, layout: Layout) -> bool:
+    """Whether a new scale or a table's wider columns void the pages before. The merge orders them again."""
+    return not same_scale(previous.scale, layout.scale) or bool(previous.wider_rows or layout.wider_rows)
 
 
 def _cut_page(layout: Layout, cut: int) -> CutPage | None:

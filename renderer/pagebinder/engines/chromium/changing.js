@@ -63,7 +63,8 @@ async ({ changes, losses }) => {
     await Promise.allSettled([...shadow.querySelectorAll("img")].map((image) => image.decode()));
   };
 
-  for (const { id, style, zoom, unfold } of changes) {
+  for (const { id, style, zoom, unfold, page_style: pageStyle } of changes) {
+    if (pageStyle) document.adoptedStyleSheets.push(await new CSSStyleSheet().replace(`@page{${pageStyle}}`));
     const element = list[id];
     element.style.cssText += style;
     if (zoom !== 1) element.style.setProperty("zoom", Number(getComputedStyle(element).zoom) * zoom, "important");

@@ -41,6 +41,16 @@
     return [...new Set(found)].filter((element) => element.localName !== "pb-filler" && element.checkVisibility() && !isPlaced(element));
   };
 
+  // Whether content is placed by the column's height, as when it is centred beside it.
+  const movesWith = (column, content) => {
+    if (!content.length) return false;
+    const [before, style] = [content.map(bottomOf), column.style.cssText];
+    column.style.setProperty("padding-bottom", "10000px", "important");
+    const after = content.map(bottomOf);
+    column.style.cssText = style;
+    return before.some((bottom, index) => Math.abs(after[index] - bottom) > 1);
+  };
+
   const columns = all("[data-pb-column]").flatMap((column) => {
     const marks = all("[data-pb-mark]", column).map((element) => Number(element.dataset.pbMark));
     if (!marks.length) return [];
@@ -48,13 +58,14 @@
     const bottom = top + Math.max(height, column.scrollHeight);
     const slack = Math.min(SLACK, height / 2);
     const beside = neighboursOf(column).filter((element) => element.getBoundingClientRect().top < bottom - slack);
+    // The earlier windows would not have what is not flagged.
+    const lacksSide = beside.some((element) => !("pbSide" in element.dataset) && contentOf(element).length);
+    const isUnsteady = lacksSide || movesWith(column, beside.flatMap(contentOf));
     const ends = beside.flatMap((side) => {
       const isStretched = Math.abs(side.getBoundingClientRect().bottom - bottom) < slack;
       return [...lowestContent(side), ...(isStretched ? [] : [extent(side)])];
     });
-    // The earlier windows would not have it.
-    const lacksSide = beside.some((element) => !("pbSide" in element.dataset) && contentOf(element).length);
-    return [{ first: marks[0], last: marks.at(-1), width, ends, lacksSide }];
+    return [{ first: marks[0], last: marks.at(-1), width, ends, isUnsteady }];
   });
 
   const contentEdges = (element) => {

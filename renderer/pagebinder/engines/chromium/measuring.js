@@ -275,15 +275,16 @@ async ({ areas, firstArea, longWord, leastOpacity, mostOfBar, menuLinks, hasShad
     }
     return layer;
   };
+  const isNumbered = (element) => element.hasAttribute("data-pb-numbered");
   const bars = (mayHaveBars ? elements : [])
     .filter((element) => element.offsetParent === null && styleOf(element).position === "fixed")
-    .filter((bar) => bar.checkVisibility({ visibilityProperty: true }))
+    .filter((bar) => bar.checkVisibility({ visibilityProperty: !isNumbered(bar) }))
     .filter((bar) => isOpaque(bar, bar.getBoundingClientRect()) || bar.querySelectorAll("a[href]").length >= menuLinks)
     .map((bar) => {
       const { left, right, top, bottom } = rectOf(bar);
       const { display, flexDirection } = styleOf(parentOf(bar) ?? bar);
       const isInRow = display.endsWith("flex") && flexDirection.startsWith("row");
-      return [idOf(bar), labelOf(bar), [left, right, top, Math.min(bottom, pageHeight), layerOf(bar)], isInRow];
+      return [idOf(bar), labelOf(bar), [left, right, top, Math.min(bottom, pageHeight), layerOf(bar)], isInRow, isNumbered(bar)];
     });
   const lines = [];
   const linesInTables = [];

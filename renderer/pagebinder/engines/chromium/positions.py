@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import unquote
 from zlib import crc32
 
-from pagebinder.exchange.layout import ALWAYS, Assignment, Body, Column, Heading, Layout, Loss, Page, Spot
+from pagebinder.exchange.layout import Assignment, Body, Column, Heading, Layout, Loss, Page, Spot
 from pagebinder.pdf.quick_reader import QuickReader
 
 PROBE = "http://probe.pagebinder.invalid/"
@@ -149,8 +149,9 @@ def _last_page(spot: Spot, height: float, pages: list[Page], areas: list[_Area])
 
 def _column(found: Any, ends: list[tuple[Any, Spot]], pages: list[Page], areas: list[_Area]) -> Column:
     reaches = [_last_page(s, end["height"], pages, areas) if end["height"] else s.page for end, s in ends]
-    flanked_until = ALWAYS if found["lacksSide"] else max(reaches, default=-1)
-    return Column(found["first"], found["last"], found["width"], flanked_until)
+    return Column(
+        found["first"], found["last"], found["width"], max(reaches, default=-1), found["isUnsteady"]
+    )
 
 
 def _body(found: Any, spots: dict[str, Spot], last_page: int) -> Body:

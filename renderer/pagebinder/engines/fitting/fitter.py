@@ -8,7 +8,7 @@ from math import floor
 from typing import Literal, NamedTuple
 
 from pagebinder.contract.errors import Reason
-from pagebinder.engines.fitting.bars import covering_bars, unpinned
+from pagebinder.engines.fitting.bars import covering_bars, unpinned, with_room
 from pagebinder.engines.fitting.growing import grow, is_window_high
 from pagebinder.engines.fitting.measures import Box, Change, Measures, Text
 from pagebinder.exchange.layout import Fit, Loss
@@ -51,6 +51,7 @@ class Fitter:
         self._rounds_left = _MOST_ROUNDS if fit.mends else 0
         self._tried: set[tuple[int, str]] = set()
         self._trying: set[tuple[int, str]] = set()
+        self._given_room: set[int] = set()
         # By element: the scale that it needed in this layout, and in earlier ones.
         self._factors: dict[int, float] = {}
         self._last_factors: dict[int, float] = {}
@@ -67,11 +68,7 @@ class Fitter:
         self._clipped = {}
         found = [change for root in measures.roots for change in self._visit([root], _page_limit(root))]
         # Only once all else fits is it known where the lines are.
-        for bar in () if found else covering_bars(measures, fills_pages=self._fit.fills_pages):
-            if self._may_try(bar.id, "unpin"):
-                found.append(unpinned(bar))
-            else:
-                self._clipped[bar.id] = Loss(Reason.CONTENT_CLIPPED, bar.name, _COVERS)
+        found = found or list(self._uncover(measures))
         self._tried |= self._trying
         self._last_factors |= self._factors
         self._factors = {}
@@ -80,6 +77,21 @@ class Fitter:
         for change in sorted(found, key=lambda change: -change.zoom):
             by_style[change.id, change.style if change.zoom == 1 else "zoom"] = change
         return list(by_style.values())
+
+    def _uncover(self, measures: Measures) -> Iterator[Change]:
+        bars = covering_bars(measures, fills_pages=self._fit.fills_pages)
+        rooms = with_room([bar for bar in bars if bar.is_numbered], self._fit.areas[""][1])
+        for bar in bars:
+            # Its unseen box moves with the page area, but the margin layer draws it where it was.
+            if bar.id in self._given_room:
+                continue
+            if bar.id in rooms and self._may_try(bar.id, "room"):
+                self._given_room.add(bar.id)
+                yield rooms[bar.id]
+            elif not bar.is_numbered and self._may_try(bar.id, "unpin"):
+                yield unpinned(bar)
+            else:
+                self._clipped[bar.id] = Loss(Reason.CONTENT_CLIPPED, bar.name, _COVERS)
 
     def _may_try(self, element: int, remedy: str) -> bool:
         """Whether this remedy is new to the element. One that did not help is not tried again."""

@@ -111,6 +111,8 @@ class Bar(Struct, array_like=True):
     patch: Patch
     # Whether its parent is a flex row.
     is_in_row: bool = False
+    # Whether it prints a page number. The margin layer then draws it, and here it is unseen.
+    is_numbered: bool = False
 
 
 class Measures(Struct, rename="camel"):
@@ -130,3 +132,5 @@ class Change(Struct):
     zoom: float = 1
     # Asks that a field or a frame show all that it holds, which each engine does in a way of its own.
     unfold: bool = False
+    # Declarations for every page.
+    page_style: str = ""

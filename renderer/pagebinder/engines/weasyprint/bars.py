@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from weasyprint.draw.color import get_color
 from weasyprint.formatting_structure import boxes
 
 from pagebinder.engines.fitting.measures import (
@@ -15,6 +16,7 @@ from pagebinder.engines.fitting.measures import (
     label,
 )
 from pagebinder.engines.weasyprint.measuring import Elements, PageMeasurer, items_of
+from pagebinder.exchange.attributes import NUMBERED
 
 # Below any positioned box without a z-index.
 _IN_FLOW = -0.5
@@ -50,7 +52,8 @@ def add_bars(measures: Measures, pages: list[tuple[Any, PageMeasurer]], elements
         left, right, top, bottom = page.rectangle(box)
         patch = Patch(left, right, top, min(bottom, page.edges.height), layer(box, _IN_FLOW))
         name = label(element.tag, element.attrib)
-        measures.bars.append(Bar(elements.id_of(element), name, patch, element in in_rows))
+        is_numbered = NUMBERED in element.attrib
+        measures.bars.append(Bar(elements.id_of(element), name, patch, element in in_rows, is_numbered))
     for page_box, page in pages:
         for patch, in_table in lines(page_box.children[0], page, _IN_FLOW, False):
             (measures.lines_in_tables if in_table else measures.lines).append(patch)
@@ -67,8 +70,9 @@ def _is_opaque(box: Any, bar: Any) -> bool:
         box.border_width() >= MOST_OF_A_BAR * bar.border_width()
         and box.border_height() >= MOST_OF_A_BAR * bar.border_height()
     )
-    if not is_large or style["opacity"] < LEAST_OPACITY or style["visibility"] != "visible":
+    is_drawn = style["visibility"] == "visible" or NUMBERED in bar.element.attrib
+    if not is_large or style["opacity"] < LEAST_OPACITY or not is_drawn:
         return False
     has_gradient = any(kind.endswith("gradient") for kind, _ in style["background_image"])
-    is_painted = has_gradient or (box.background and box.background.color.alpha >= LEAST_OPACITY)
-    return bool(is_painted) or any(_is_opaque(getattr(child, "_box", child), bar) for child in box.children)
+    is_painted = has_gradient or get_color(style, "background_color").alpha >= LEAST_OPACITY
+    return is_painted or any(_is_opaque(getattr(child, "_box", child), bar) for child in box.children)

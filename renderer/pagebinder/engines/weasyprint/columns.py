@@ -7,7 +7,7 @@ from typing import Any
 from weasyprint.formatting_structure import boxes
 
 from pagebinder.exchange.attributes import COLUMN, MARK, SIDE
-from pagebinder.exchange.layout import ALWAYS, Column
+from pagebinder.exchange.layout import Column
 
 
 def measure_columns(root: Any, page_boxes: list[Any]) -> list[Column]:
@@ -29,12 +29,10 @@ def measure_columns(root: Any, page_boxes: list[Any]) -> list[Column]:
                 side for element, side in pieces.items() if SIDE in element.attrib and element not in inside
             ]
             flanked = max((page for side in sides for page in _pages_beside(side, own)), default=-1)
+            width = max(box.border_width() for box in own.values())
             # Fitting puts a float into the flow if the document ends before it does.
-            if not all(box.is_floated() for box in own.values()):
-                flanked = ALWAYS
-            found.append(
-                Column(marks[0], marks[-1], max(box.border_width() for box in own.values()), flanked)
-            )
+            is_unsteady = not all(box.is_floated() for box in own.values())
+            found.append(Column(marks[0], marks[-1], width, flanked, is_unsteady))
     return found
 
 

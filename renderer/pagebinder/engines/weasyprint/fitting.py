@@ -1,6 +1,7 @@
 """Fits a window that WeasyPrint has laid out, by changing its elements for the next layout."""
 
 from typing import Any
+from xml.etree.ElementTree import SubElement
 
 from pagebinder.engines.fitting.fitter import Fitter
 from pagebinder.engines.fitting.growing import FREE_HEIGHT
@@ -42,6 +43,8 @@ class WindowFitter:
 
     def _make(self, change: Change) -> None:
         element, style = self._elements.listed[change.id], change.style
+        if change.page_style:
+            SubElement(element, "style").text = f"@page{{{change.page_style}}}"
         if change.unfold:
             style += forced(_UNFOLDED if element.tag == "textarea" else f"{_UNFOLDED};width:auto")
         if change.zoom != 1:

@@ -9,10 +9,10 @@ from pagebinder.css import PageRule, Rule, StyleRule, page_rules, selectors
 from pagebinder.css.cascade import Cascade, lineage
 from pagebinder.css.matching import Matcher
 from pagebinder.exchange.attributes import BODY_COPY, NUMBERED, REFERENCE_PREFIX, RUNNING
-from pagebinder.exchange.markup import forced, start_tag
+from pagebinder.exchange.markup import start_tag
 from pagebinder.exchange.plan import MarginSource
 from pagebinder.plan.prepare.document import Document
-from pagebinder.plan.prepare.elements import detached
+from pagebinder.plan.prepare.elements import detached, override_style
 from pagebinder.source.markup import doctype
 
 # An element with no box would stop counting.
@@ -117,11 +117,13 @@ def _hide(nodes: list[LexborNode], cascade: Cascade) -> None:
         for outer in lineage(node)
     }
     for node in nodes:
-        style = _UNSEEN if node.mem_id in counting and RUNNING in node.attrs else "display:none"
-        node.attrs["style"] = f"{node.attrs.get('style') or ''};{forced(style)}"
-        if NUMBERED in node.attrs:
-            cascade.override(node, "display", "none")
-        # The page numbers in it would have its window rendered twice.
+        is_fixed = NUMBERED in node.attrs
+        if not is_fixed:
+            override_style(node, _UNSEEN if node.mem_id in counting else "display:none")
         for inner in node.traverse():
+            # A fixed element keeps its box, so that fitting can tell whether it covers text.
+            if is_fixed and inner.is_element_node:
+                override_style(inner, "visibility:hidden")
+            # The page numbers in it would have its window rendered twice.
             for attribute in [name for name in inner.attributes if name.startswith(REFERENCE_PREFIX)]:
-                del inner.attrs[attribute]
+                inner.attrs[attribute] = "0"
