@@ -15,6 +15,11 @@ SEEDS = range(*map(int, os.environ.get("PAGEBINDER_TEST_SEEDS", "0:8").split(":"
 # A footnote that runs over under a running page count, and a table's header on pages of two widths.
 KEPT = [("weasyprint", 112), ("chromium", 100)]
 CUT_LAYOUTS = {"weasyprint": ["float"], "chromium": LAYOUTS}
+# What can hold all of a document together: a misplaced element, and a float that outlasts the flow.
+HOLDING = {
+    "weasyprint": ["changes its width or its neighbours"],
+    "chromium": ["positioned from another page"],
+}
 
 
 @pytest.mark.parametrize(("engine", "seed"), [*product(ENGINES, SEEDS), *KEPT])
@@ -24,8 +29,7 @@ def test_a_cut_document_equals_the_uncut_one(engine, seed, tmp_path):
     cut = convert(html, tmp_path, "--engine", engine, "--jobs", 1, chunking__pages=2 + seed % 2)
     assert differences(whole, cut) == {}
     assert whole.status["cuts"] == 0
-    # One misplaced element can hold all of a document together.
-    is_held = any("positioned from another page" in note for note in cut.status["notes"])
+    is_held = any(cause in note for note in cut.status["notes"] for cause in HOLDING[engine])
     assert is_held or cut.status["cuts"] >= len(whole.words) // 8
 
 

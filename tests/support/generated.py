@@ -313,7 +313,7 @@ SVG_DEFINITIONS = """<svg width=0 height=0 style="position: absolute"><defs>
 
 
 def features_for(seed, layouts=LAYOUTS):
-    """Every fourth feature in turn, so that a few seeds cover them all, and some more by chance."""
+    """Every fourth feature in turn, some more by chance, and perhaps a layout."""
     random = Random(seed)
     features = [
         name
@@ -321,7 +321,7 @@ def features_for(seed, layouts=LAYOUTS):
         for index, name in enumerate(names)
         if index % 4 == seed % 4 or random.random() < 0.25
     ]
-    if random.random() < 0.5:
+    if random.random() < 0.5 or (layout := random.choice(list(LAYOUTS))) not in layouts:
         return features
     # A column is not cut where pages differ in width.
-    return [name for name in features if name not in ("sides", "front")] + [random.choice(list(layouts))]
+    return [name for name in features if name not in ("sides", "front")] + [layout]
