@@ -162,6 +162,9 @@ LAYOUTS = {
         "<div class=page>{main}</div>",
     ),
 }
+# What would keep a layout from being cut at all.
+_PAGE_RULES = ("sides", "front", "recto", "restarts")
+_KEEPING_WHOLE = {"absolute": (*_PAGE_RULES, "backdrop", "tiles")}
 BASE = """
     @page { size: 105mm 148mm; margin: 12mm } body { font: 9pt/1.3 serif } h1 { font-size: 14pt }
     h2 { font-size: 11pt }
@@ -323,5 +326,4 @@ def features_for(seed, layouts=LAYOUTS):
     ]
     if random.random() < 0.5 or (layout := random.choice(list(LAYOUTS))) not in layouts:
         return features
-    # A column is not cut where pages differ in width.
-    return [name for name in features if name not in ("sides", "front")] + [layout]
+    return [name for name in features if name not in _KEEPING_WHOLE.get(layout, _PAGE_RULES)] + [layout]

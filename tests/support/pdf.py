@@ -120,6 +120,12 @@ class Pdf:
             stream.readline()
             yield Image.frombytes("RGB", size, stream.read(size[0] * size[1] * 3))
 
+    def smooth_image(self, index, dpi):
+        page = ("-f", index + 1, "-l", index + 1, "-singlefile")
+        return Image.open(BytesIO(_run("pdftocairo", "-png", "-r", dpi, *page, self.path, "-"))).convert(
+            "RGB"
+        )
+
     def page_of(self, text):
         return next(index for index, page in enumerate(self.texts) if text in page)
 
@@ -167,8 +173,8 @@ def differences(one, other, *, navigation=True, dpi=60):
         if mine.size != theirs.size:
             found[index] = f"size {mine.size} against {theirs.size}"
         elif _stray_area(mine, theirs):
-            # At one resolution a font's size may round either way, but not at two.
-            closer = (next(pdf.images(dpi * 1.37, range(index, index + 1))) for pdf in (one, other))
+            # pdftoppm snaps glyphs and hairlines to pixels, so that a hundredth of a point can show.
+            closer = (pdf.smooth_image(index, dpi * 2) for pdf in (one, other))
             if area := _stray_area(*closer):
                 found[index] = f"pixels in {area}"
         if one.fonts[index] != other.fonts[index]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import accumulate
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,6 +18,8 @@ RESTART = "restart"
 SIDES = ("left", "right", "recto", "verso")
 # A page break between two rows is certain once this many more rows have been laid out.
 ROWS_AHEAD = 8
+# A frame is a flex or grid container around a main column. The flex items of a stack stand below each other.
+ContainerKind = Literal["block", "inline", "frame", "stack"]
 
 
 class Block(Struct, array_like=True, gc=False):
@@ -61,9 +64,7 @@ class Container(Struct, array_like=True):
     is_sampled: bool = False
     # A table whose rows change a counter.
     counts_rows: bool = False
-    is_inline: bool = False
-    # A flex container whose items stand one below the other.
-    is_stack: bool = False
+    kind: ContainerKind = "block"
     # Of a main column, or an ancestor of one: the HTML of the siblings that may stand beside the column.
     sides_before: str = ""
     sides_after: str = ""

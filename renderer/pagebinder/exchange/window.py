@@ -1,7 +1,7 @@
 """Writes the HTML of one window: throwaway pages that recreate the state at a cut, then the blocks."""
 
+from collections.abc import Callable, Iterator
 from collections.abc import Container as Membership
-from collections.abc import Iterator
 
 from pagebinder.exchange.attributes import (
     BACKDROP,
@@ -15,7 +15,7 @@ from pagebinder.exchange.attributes import (
     SIDED,
     WIDEST_ROW,
 )
-from pagebinder.exchange.flow import BODY, RESTART, ROWS_AHEAD, SIDES, Carried, Flow, made_at
+from pagebinder.exchange.flow import BODY, RESTART, ROWS_AHEAD, SIDES, Block, Container, Flow, made_at
 from pagebinder.exchange.markup import INERT_CSS, OUTRANK, filler, forced, start_tag, with_attributes
 
 _NO_COUNTING = forced("counter-reset:none;counter-increment:none;counter-set:none")
@@ -90,7 +90,12 @@ def _blocks(flow: Flow, first: int, start: int, end: int, marked: Membership[int
                 attributes += f" {WIDEST_ROW}" if index in widest_rows else f' {ROW}="{index}"'
             if index == start and block.forced in ("", RESTART):
                 attributes += f" {FIRST_ROW}"
-        if index == start and flow.containers[block.parent].is_stack and not block.forced and block.can_cut:
+        if (
+            index == start
+            and flow.containers[block.parent].kind == "stack"
+            and not block.forced
+            and block.can_cut
+        ):
             attributes += f" {FIRST_ITEM}"
         if not attributes:
             yield block.html
@@ -104,47 +109,56 @@ def _lead_in(
     flow: Flow, first: int, start: int, content: str, extra_page: bool, side_pages: int
 ) -> Iterator[str]:
     block = flow.blocks[first]
-    chain = flow.chain(block.parent)
     is_restart = flow.blocks[start].forced == RESTART and not block.is_row
     columns = flow.columns_around(first)
-    for depth, number in enumerate(chain):
+    # Anything put into a frame would be an item, and take a place among the others.
+    is_body_free = flow.containers[BODY].kind != "frame"
+    for depth, number in enumerate(flow.chain(block.parent)):
         container = flow.containers[number]
         # A restart has no filler to hold the innermost counters: it would be a flex or grid item.
         depths = (depth, depth + 1) if is_restart and number == block.parent else (depth,)
-        style = f"counter-reset:{made_at(block, *depths)};counter-set:none;counter-increment:"
-        style += "list-item 0" if container.tag == "li" else "none"
-        if container.is_inline and block.is_line:
-            # WeasyPrint would draw its start again after our filler.
-            style += ";margin-inline-start:0;border-inline-start-width:0;padding-inline-start:0"
-        attributes = {**container.attributes, REOPENED: "fresh" if is_restart else ""}
-        yield container.sides_before + start_tag(container.tag, attributes, style)
-        if columns[-1:] == [number] and container.tag != "table":
-            yield _page_filler(block.page_name, "break-after:page") * side_pages
-        if number == BODY:
+        yield container.sides_before + _reopened(container, block, depths, is_restart)
+        if number == BODY and is_body_free:
             # This page takes `:first`, and gives `vw` and `vh` the size of the real first page.
             yield _page_filler(flow.first_page_name, "break-after:page" if extra_page else "")
             if extra_page:
                 yield _page_filler(flow.first_page_name, "")
-        yield from (
-            item.html for item in container.carried if item.position < first and _needs(content, item)
-        )
+        if columns[-1:] == [number] and container.tag != "table":
+            pages = side_pages + (extra_page and not is_body_free)
+            yield _page_filler(block.page_name, "break-after:page") * pages
+            if _is_pushed(flow, block):
+                # A flex or grid item is as high as it would be with no pages. The break drops this margin.
+                yield _page_filler(block.page_name, f"margin-bottom:-{_PUSH};break-after:page")
+        yield _carried(container, content, lambda position: position < first)
         if number == BODY and is_restart:
             yield _page_filler(flow.first_page_name, "break-after:page")
     if block.is_row:
         yield flow.counting_row(first)
     elif not is_restart:
-        # The engine makes an unforced break itself, and so trims margins exactly as in the whole.
         kind = block.forced if block.forced in SIDES else "page"
-        # A margin does not push a flex item to the top of a page, so `FIRST_ITEM` trims its own.
-        is_forced = block.forced or flow.containers[block.parent].is_stack
-        push = f"break-after:{kind}" if is_forced else f"margin-bottom:{_PUSH}"
-        if columns and not is_forced:
-            # A flex or grid item is as high as it would be with no pages. The break drops this margin again.
-            yield _page_filler(block.page_name, f"margin-bottom:-{_PUSH};break-after:page")
+        push = f"margin-bottom:{_PUSH}" if _is_pushed(flow, block) else f"break-after:{kind}"
         # Its letter takes the ancestors' `::first-letter` and `::first-line`.
         yield _page_filler(block.page_name, f"{flow.counting_style(first)};{push}", "x")
     if block.follows_space:
         yield " "
+
+
+def _reopened(container: Container, block: Block, depths: tuple[int, ...], is_restart: bool) -> str:
+    """Writes its start tag, with the counters that were made at these depths before the block."""
+    style = f"counter-reset:{made_at(block, *depths)};counter-set:none;counter-increment:"
+    style += "list-item 0" if container.tag == "li" else "none"
+    if container.kind == "inline" and block.is_line:
+        # WeasyPrint would draw its start again after our filler.
+        style += ";margin-inline-start:0;border-inline-start-width:0;padding-inline-start:0"
+    return start_tag(container.tag, {**container.attributes, REOPENED: "fresh" if is_restart else ""}, style)
+
+
+def _is_pushed(flow: Flow, block: Block) -> bool:
+    """Whether a margin makes the break before it, so that the engine trims margins as it does in the whole.
+
+    No margin pushes a flex item to the top of a page, so `FIRST_ITEM` trims that one's.
+    """
+    return not block.forced and not block.is_row and flow.containers[block.parent].kind != "stack"
 
 
 def _lead_out(flow: Flow, end: int, content: str) -> Iterator[str]:
@@ -154,22 +168,28 @@ def _lead_out(flow: Flow, end: int, content: str) -> Iterator[str]:
     mark = {MARK: str(end)} if block.forced == RESTART else {}
     if block.is_row:
         yield f"{start_tag('tr', mark, _NEW_PAGE)}</tr>"
-    elif not is_restart:
+    elif not is_restart and flow.containers[block.parent].kind != "frame":
         yield filler(_NEW_PAGE)
     for number in reversed(flow.chain(block.parent)[BODY:]):
         container = flow.containers[number]
-        if number == BODY and flow.columns_around(end):
-            # WeasyPrint ends with the last page of the flow, even if a float goes on.
-            yield filler("clear:both;height:1px")
         if number == BODY and is_restart:
             yield filler(_NEW_PAGE, attributes=mark)
-        yield from (item.html for item in container.carried if item.position >= end and _needs(content, item))
+        elif number == BODY and container.kind != "frame" and flow.columns_around(end):
+            # WeasyPrint ends with the last page of the flow, even if a float goes on.
+            yield filler("clear:both;height:1px")
+        yield _carried(container, content, lambda position: position >= end)
         yield f"</{container.tag}>{container.sides_after}"
+
+
+def _carried(container: Container, content: str, is_outside: Callable[[int], bool]) -> str:
+    """Writes what this content needs of the things that a container carries."""
+    html = "".join(
+        item.html
+        for item in container.carried
+        if is_outside(item.position) and (not item.needed_by or any(t in content for t in item.needed_by))
+    )
+    return filler("position:absolute", html) if html and container.kind in ("frame", "stack") else html
 
 
 def _page_filler(page_name: str, style: str, letter: str = "") -> str:
     return filler(f"height:1px;page:{page_name or 'auto'};{style}", letter, {NAMES_PAGE: "", SIDED: ""})
-
-
-def _needs(content: str, item: Carried) -> bool:
-    return not item.needed_by or any(text in content for text in item.needed_by)

@@ -12,8 +12,10 @@ from selectolax.lexbor import LexborNode
 from pagebinder import css
 from pagebinder.css.cascade import lineage
 from pagebinder.css.properties import GRID_ROWS
+from pagebinder.exchange.flow import ContainerKind
 from pagebinder.plan.backdrop import runs_across_pages
 from pagebinder.plan.estimate import Estimator
+from pagebinder.plan.prepare.blank_pages import sided_elements
 from pagebinder.plan.prepare.document import Document
 
 _SHORTEST_COLUMN_PAGES = 1.5
@@ -31,16 +33,14 @@ class Columns:
     """Elements go by their `mem_id`."""
 
     mains: dict[int, LexborNode] = field(default_factory=dict)
-    # The flex and grid containers around a main item, and those whose items only stand one below the other.
-    frames: set[int] = field(default_factory=set)
-    stacks: set[int] = field(default_factory=set)
+    # The flex and grid containers that may be cut through.
+    containers: dict[int, ContainerKind] = field(default_factory=dict)
     sides: dict[int, LexborNode] = field(default_factory=dict)
     # By main column, or ancestor of one: the sides among its siblings.
     before: dict[int, list[LexborNode]] = field(default_factory=dict)
     after: dict[int, list[LexborNode]] = field(default_factory=dict)
-
-    def is_laid_out_by(self, container: LexborNode) -> bool:
-        return container.mem_id in self.frames or container.mem_id in self.stacks
+    # What holds a named page or a break to a side. Inside a column, the engines follow those only in part.
+    holding_page_rules: set[int] = field(default_factory=set)
 
     def holds_as_side(self, node: LexborNode) -> bool:
         return bool(self.sides) and any(outer.mem_id in self.sides for outer in lineage(node))
@@ -60,13 +60,14 @@ class _Finder:
         self._cascade = document.cascade
         self._estimator = Estimator(document)
         self._keeps_reading_order = keeps_reading_order
-        self._found = Columns()
+        paging = [*self._cascade.having("page"), *sided_elements(self._cascade)]
+        self._found = Columns(holding_page_rules={e.mem_id for node in paging for e in lineage(node.parent)})
 
     def find(self) -> Columns:
         cascade = self._cascade
         for node in cascade.having("display", "float", "position"):
             for kind in self._kinds(node):
-                if kind not in cascade.engine.cuts_columns_of or not self._is_long(node):
+                if kind not in cascade.engine.cuts_columns_of or not self._may_be_cut(node):
                     continue
                 if kind == "float":
                     self._add(node, self._around_float(node))
@@ -76,9 +77,10 @@ class _Finder:
                     self._enter(node)
         return self._found
 
-    def _is_long(self, node: LexborNode) -> bool:
+    def _may_be_cut(self, node: LexborNode) -> bool:
         return (
             self._pages(node) >= _SHORTEST_COLUMN_PAGES
+            and node.mem_id not in self._found.holding_page_rules
             and self._cascade.is_shown(node)
             # A column may keep the width that it has on its first page.
             and not self._document.has_mixed_widths
@@ -107,9 +109,9 @@ class _Finder:
         place = [item.mem_id for item in items].index(main.mem_id)
         is_box = self._cascade.display(main) != "contents"
         if is_box and self._add(main, [(main, items[:place], items[place + 1 :])]):
-            self._found.frames.add(container.mem_id)
+            self._found.containers[container.mem_id] = "frame"
         elif self._is_stack(container, items):
-            self._found.stacks.add(container.mem_id)
+            self._found.containers[container.mem_id] = "stack"
             self._found.mains |= {item.mem_id: item for item in items}
 
     def _shares_out_rows(self, container: LexborNode) -> bool:

@@ -35,17 +35,20 @@ class Lines:
         return white_space(node, self._cascade) in _KEEPING_SPACES
 
     def starts_in(self, node: LexborNode, *, keeps_spaces: bool) -> list[int]:
-        """Lists the offsets in a text at which a line starts, or gives 0 for an element that starts one."""
+        """Lists the offsets in a text at which a line starts, or gives 0 for an element that starts one.
+
+        Empty lines are left out: in quirks mode, our mark would take away their height.
+        """
         is_first = _follows_break(node, keeps_spaces)
         if node.is_element_node:
             # WeasyPrint would keep a space that follows our mark.
-            is_safe = is_first and (keeps_spaces or not node.text()[:1].isspace())
+            is_safe = is_first and node.text()[:1] not in ("\n" if keeps_spaces else _SPACES)
             return [0] if is_safe and self._cascade.display(node) == "inline" else []
         text = node.text_content or ""
         starts = [0 if keeps_spaces else len(text) - len(text.lstrip(_SPACES))] if is_first else []
         if keeps_spaces:
             starts += [match.end() for match in re.finditer("\n", text)]
-        return [start for start in starts if start < len(text)]
+        return [start for start in starts if text[start : start + 1] not in "\n"]
 
 
 def white_space(node: LexborNode, cascade: Cascade) -> str:

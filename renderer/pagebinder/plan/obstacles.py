@@ -30,9 +30,9 @@ def obstacle(node: LexborNode, document: Document, columns: Columns) -> str:
             return "repeats its header, and left and right pages differ in width"
     elif node.tag in _OPAQUE_TAGS or _is_shadow_host(node):
         return "is laid out as one piece"
-    elif (display := cascade.display(node)) not in _FLOWING and not columns.is_laid_out_by(node):
+    elif (display := cascade.display(node)) not in _FLOWING and node.mem_id not in columns.containers:
         if display in ("flex", "grid") and display in engine.cuts_columns_of:
-            return f"has display: {display}{_why_no_column(document)}"
+            return f"has display: {display}{_why_no_column(node, document, columns)}"
         return f"has display: {display}"
     if runs_across_pages(node, cascade) and not (
         node.tag in ("html", "body") and backdrop_elements(document)
@@ -76,9 +76,11 @@ def describe(node: LexborNode) -> str:
     return label(node.tag or "", node.attributes)
 
 
-def _why_no_column(document: Document) -> str:
+def _why_no_column(node: LexborNode, document: Document, columns: Columns) -> str:
     if document.has_mixed_widths:
         return ", and the pages differ in width"
+    if node.mem_id in columns.holding_page_rules:
+        return ", and holds a named page or a break to a left or right page"
     return ", and no main column with only short items beside it"
 
 

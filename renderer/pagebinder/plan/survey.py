@@ -121,7 +121,7 @@ class Surveyor:
         if is_block:
             page_name = self._page_name(node, page_name)
             block = self._add_block(node, container, page_name, barred)
-            if is_main and not found.containers[container].is_stack:
+            if is_main and found.containers[container].kind != "stack":
                 block.can_cut = False
         has_blocks = self._has_blocks(node)
         reason = self._obstacle(node) if has_blocks else ""
@@ -194,10 +194,8 @@ class Surveyor:
 
     def _add_container(self, node: LexborNode, parent: int) -> int:
         is_inline = self._cascade.display(node) == "inline" and node.mem_id not in self._columns.mains
-        is_stack = node.mem_id in self._columns.stacks
-        self._found.containers.append(
-            Container(parent, node.tag or "", {}, is_inline=is_inline, is_stack=is_stack)
-        )
+        kind = self._columns.containers.get(node.mem_id, "inline" if is_inline else "block")
+        self._found.containers.append(Container(parent, node.tag or "", {}, kind=kind))
         self._found.container_nodes.append(node)
         return len(self._found.containers) - 1
 
@@ -232,7 +230,7 @@ class Surveyor:
 
     def _has_blocks(self, node: LexborNode) -> bool:
         """Whether it holds blocks, or so many lines that each is taken as one."""
-        is_frame = self._columns.is_laid_out_by(node)
+        is_frame = node.mem_id in self._columns.containers
         return is_frame or self._has_block_children(node) or self._lines.are_many(node)
 
     def _has_block_children(self, node: LexborNode) -> bool:

@@ -52,10 +52,12 @@
   };
 
   const columns = all("[data-pb-column]").flatMap((column) => {
-    const marks = all("[data-pb-mark]", column).map((element) => Number(element.dataset.pbMark));
+    const marked = all("[data-pb-mark]", column);
+    const marks = marked.map((element) => Number(element.dataset.pbMark));
     if (!marks.length) return [];
     const { top, height, width } = column.getBoundingClientRect();
-    const bottom = top + Math.max(height, column.scrollHeight);
+    const overflows = marked.at(-1).getBoundingClientRect().top > top + height;
+    const bottom = top + (overflows ? column.scrollHeight : height);
     const slack = Math.min(SLACK, height / 2);
     const beside = neighboursOf(column).filter((element) => element.getBoundingClientRect().top < bottom - slack);
     // The earlier windows would not have what is not flagged.

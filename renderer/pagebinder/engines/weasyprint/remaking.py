@@ -50,7 +50,9 @@ def _remake_with_overflow(index: int, context: Any, root_box: Any, html: Any) ->
 
 def _overflow(context: Any, grids: list[Any]) -> _Overflow:
     rows = [{**grid.advancements} for grid in grids]
-    return _Overflow([*context.footnotes], [*context.reported_footnotes], {**context.broken_out_of_flow}, rows)
+    return _Overflow(
+        [*context.footnotes], [*context.reported_footnotes], {**context.broken_out_of_flow}, rows
+    )
 
 
 @cache
