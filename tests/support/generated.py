@@ -135,7 +135,9 @@ SITE_STYLES = {
     "backdrop": "html { background: linear-gradient(#fff, #9cf) }",
     "tiles": f"body {{ background: #fed url({_PICTURE}) 0 0 / 70px 90px }}",
 }
-_SIDES = "nav { background: #dfd } aside { font-size: 7pt } footer { border-top: 1px solid }"
+_SIDES = """
+    nav { background: #dfd } aside { font-size: 7pt } footer { border-top: 1px solid } .wrap { height: auto }
+"""
 # At most one. Each is CSS, and the markup around the main element.
 LAYOUTS = {
     "flex row": (
