@@ -12,7 +12,8 @@
       if (isText(node)) return node.data.trim() ? [node] : [];
       if (node.nodeType !== Node.ELEMENT_NODE || node.localName === "pb-filler") return [];
       const { display, position } = getComputedStyle(node);
-      if (display === "none" || position === "fixed") return [];
+      // A destination in what is repeated on each page leads to the first.
+      if (["none", "table-footer-group"].includes(display) || position === "fixed") return [];
       const isWhole = node.shadowRoot || node.matches("img, svg, canvas, video, iframe, object, input, select, textarea");
       return isWhole ? [node] : contentOf(node);
     });
