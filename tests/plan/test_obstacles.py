@@ -14,7 +14,7 @@ TEXT = "<p>" + "A lantern hung beyond the mill. " * 9
         ("weasyprint", "columns: 2", "columns"),
         ("weasyprint", "display: flex; flex-direction: column", "flex"),
         ("chromium", "display: grid", "grid"),
-        ("chromium", "float: left; transform: scale(0.9)", "transformed"),
+        ("chromium", "transform: scale(0.9)", "transformed"),
         ("chromium", "background: linear-gradient(red, blue)", "background image"),
     ],
 )

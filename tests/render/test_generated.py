@@ -4,9 +4,11 @@ import os
 import subprocess
 import sys
 from itertools import product
+from pathlib import Path
 
 import pytest
 
+from pagebinder.engines.chromium.browser import find_browser
 from tests.support.generated import LAYOUTS, Author, features_for
 from tests.support.pdf import ENGINES, Pdf, convert, differences
 
@@ -20,6 +22,19 @@ HOLDING = {
     "weasyprint": ["changes its width or its neighbours"],
     "chromium": ["positioned from another page"],
 }
+# What an engine alone lacks or gets wrong, by docs/cutting.md.
+MENDED = {
+    "weasyprint": {"references", "targets", "numbered", "wrapper"},
+    "chromium": {
+        *("references", "targets", "numbered", "strings", "running", "tabs", "footnotes"),
+        *("leaders", "hyphens", "recto", "front", "restarts"),
+    },
+}
+PEER_CHROMIUM = Path(__file__).parents[2] / "benchmarks/peer_chromium.py"
+
+
+def is_held(pdf, engine):
+    return any(cause in note for note in pdf.status["notes"] for cause in HOLDING[engine])
 
 
 @pytest.mark.parametrize(("engine", "seed"), [*product(ENGINES, SEEDS), *KEPT])
@@ -29,26 +44,22 @@ def test_a_cut_document_equals_the_uncut_one(engine, seed, tmp_path):
     cut = convert(html, tmp_path, "--engine", engine, "--jobs", 1, chunking__pages=2 + seed % 2)
     assert differences(whole, cut) == {}
     assert whole.status["cuts"] == 0
-    is_held = any(cause in note for note in cut.status["notes"] for cause in HOLDING[engine])
-    assert is_held or cut.status["cuts"] >= len(whole.words) // 8
+    assert is_held(cut, engine) or cut.status["cuts"] >= len(whole.words) // 8
 
 
-@pytest.mark.parametrize("seed", SEEDS[:4])
-def test_a_cut_document_equals_what_weasyprint_makes_alone(seed, tmp_path):
-    # WeasyPrint's own page references and fixed numbers can be wrong, and it drops what overflows a wrapper.
-    features = set(features_for(seed)) - {"references", "targets", "numbered", "wrapper"}
+@pytest.mark.parametrize(("engine", "seed"), [*product(ENGINES, SEEDS[: len(SEEDS) // 3])])
+def test_a_cut_document_equals_what_the_engine_makes_alone(engine, seed, tmp_path):
+    features = set(features_for(seed, CUT_LAYOUTS[engine])) - MENDED[engine]
     if "running" in features:
-        # Under a running page count, it puts the rest of a broken float on the wrong page.
-        features.discard("floats")
-    source = tmp_path / "document.html"
+        # Under a running page count, WeasyPrint puts the rest of a broken float on the wrong page.
+        features -= {"floats", "float"}
+    source, peer = tmp_path / "document.html", Pdf(tmp_path / "peer.pdf")
     source.write_text(Author(seed, features).document(), encoding="utf-8")
-    subprocess.run(
-        [sys.executable, "-m", "weasyprint", "-q", "-p", source, tmp_path / "peer.pdf"], check=True
-    )
-    peer, cut = (
-        Pdf(tmp_path / "peer.pdf"),
-        convert(source, tmp_path, "--engine", "weasyprint", chunking__pages=3),
-    )
+    chromium = [PEER_CHROMIUM, find_browser()]
+    program = ["-m", "weasyprint", "-q", "-p"] if engine == "weasyprint" else chromium
+    subprocess.run([sys.executable, *program, source, peer.path], check=True)
+    cut = convert(source, tmp_path, "--engine", engine, "--jobs", 1, chunking__pages=3)
     assert differences(peer, cut, navigation=False) == {}
-    assert [entry[:3] for entry in cut.outline] == [entry[:3] for entry in peer.outline]
-    assert cut.status["cuts"] > 0
+    if engine == "weasyprint":
+        assert [entry[:3] for entry in cut.outline] == [entry[:3] for entry in peer.outline]
+    assert is_held(cut, engine) or cut.status["cuts"] > 0

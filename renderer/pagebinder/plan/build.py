@@ -12,7 +12,7 @@ from pagebinder.contract.errors import ConversionError, Reason
 from pagebinder.contract.spec.layout import Chunking
 from pagebinder.css import page_rules, selectors
 from pagebinder.css.counters import integer_attribute
-from pagebinder.exchange.flow import BODY, Block, Container, Flow
+from pagebinder.exchange.flow import BODY, RESTART, Block, Container, Flow
 from pagebinder.exchange.placeholders import BRACKET, ROW_END
 from pagebinder.exchange.plan import BackdropSource, MarginSource
 from pagebinder.plan import carried, widest_rows
@@ -20,6 +20,7 @@ from pagebinder.plan.added_breaks import ADDED_BREAK_CSS, add_page_breaks
 from pagebinder.plan.backdrop import backdrop_elements, split_off_backdrop
 from pagebinder.plan.columns import Columns, find_columns
 from pagebinder.plan.estimate import Estimator
+from pagebinder.plan.obstacles import set_heights
 from pagebinder.plan.prepare.blank_pages import blank_page_rules, sided_elements
 from pagebinder.plan.prepare.document import Document
 from pagebinder.plan.prepare.margin_layer import needs_layer, reach_copies, split_off_margins
@@ -27,6 +28,8 @@ from pagebinder.plan.survey import Survey, Surveyor
 from pagebinder.source.markup import doctype
 
 _SEPARATOR = f"{BRACKET}|{BRACKET}"
+# A box as high as a page reaches into the next one. The third allows for a poor estimate.
+_WRAPPER_PAGES = 3
 _NO_BLOCKS = "it has no block element that a page could start at"
 
 
@@ -109,7 +112,18 @@ def cut_flow(document: Document, found: Survey, chunking: Chunking, window: floa
     if chunking.seams == "PageBreak":
         flow.head += f"<style>{ADDED_BREAK_CSS}</style>"
         add_page_breaks(flow, found, window)
-    return Built(flow, margins, guesses, _uncut_stretches(flow, found, window), backdrop)
+    notes = _uncut_stretches(flow, found, window)
+    _bar_boxes_of_wrappers(document, found, flow)
+    return Built(flow, margins, guesses, notes, backdrop)
+
+
+def _bar_boxes_of_wrappers(document: Document, found: Survey, flow: Flow) -> None:
+    """Allows no cut until the box of an overflowing wrapper has ended, as a later window cannot draw it."""
+    for node in found.container_nodes:
+        if set_heights(node, document.cascade):
+            first = found.first_block.get(node.mem_id, 0)
+            for block in flow.blocks[first + 1 : flow.advance(first, pages=_WRAPPER_PAGES)]:
+                block.can_cut = block.can_cut and block.forced == RESTART
 
 
 def _has_copies(document: Document) -> bool:

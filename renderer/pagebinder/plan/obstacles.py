@@ -50,7 +50,7 @@ def obstacle(node: LexborNode, document: Document, columns: Columns) -> str:
     if cascade.word(node, "transform", "none") != "none":
         return "is transformed"
     # A wrapper such as `#app { height: 100% }` simply overflows, unless something is placed after it.
-    heights = {cascade.word(node, name, "none") for name in ("height", "max-height")} - {"none"}
+    heights = set_heights(node, cascade)
     is_wrapper = heights == {"100%"} or (heights and node.tag in ("html", "body"))
     if heights and (not is_wrapper or _is_followed(node, cascade, columns)):
         return "has a fixed height"
@@ -60,6 +60,10 @@ def obstacle(node: LexborNode, document: Document, columns: Columns) -> str:
     if engine.keeps_first_page_width and clips and document.has_mixed_widths:
         return "hides its overflow, and the pages differ in width"
     return ""
+
+
+def set_heights(node: LexborNode, cascade: Cascade) -> set[str]:
+    return {cascade.word(node, name, "none") for name in ("height", "max-height")} - {"none"}
 
 
 def holder(node: LexborNode, cascade: Cascade) -> LexborNode | None:
