@@ -58,7 +58,7 @@ def test_a_cut_document_equals_what_the_engine_makes_alone(engine, seed, tmp_pat
     chromium = [PEER_CHROMIUM, find_browser()]
     program = ["-m", "weasyprint", "-q", "-p"] if engine == "weasyprint" else chromium
     subprocess.run([sys.executable, *program, source, peer.path], check=True)
-    cut = convert(source, tmp_path, "--engine", engine, "--jobs", 1, chunking__pages=3)
+    cut = convert(source, tmp_path, "--engine", engine, "--jobs", 1, chunking__pages=3, page__overflow="Clip")
     assert differences(peer, cut, navigation=False) == {}
     if engine == "weasyprint":
         assert [entry[:3] for entry in cut.outline] == [entry[:3] for entry in peer.outline]

@@ -51,6 +51,7 @@ class Counters:
         self._before: dict[int, State] = {}
         self._inside: dict[int, State] = {}
         self._at_end: dict[int, State] = {}
+        self._after: dict[int, State] = {}
         self._branches: set[int] = set()
         counting = tree.css("ol, ul, menu, li")
         counting += [node for node in cascade.having("float") if cascade.word(node, "float") == "footnote"]
@@ -81,6 +82,11 @@ class Counters:
         state = self._inside.get(node.mem_id)
         return self.before(node) if state is None else state
 
+    def keeps_outer(self, node: LexborNode) -> bool:
+        """Whether an element and its content change only counters that they make themselves."""
+        before = self.before(node)
+        return {*before} <= {*self._after.get(node.mem_id, before)}
+
     def _visit(self, node: LexborNode, state: State, depth: int) -> State:
         key = node.mem_id
         self._before[key] = state
@@ -97,7 +103,8 @@ class Counters:
         self._at_end[key] = state
         state = self._pseudo(node, "after", state, depth + 1)
         self._contained_at = outer
-        return self._leave(state, depth)
+        self._after[key] = self._leave(state, depth)
+        return self._after[key]
 
     def _pseudo(self, node: LexborNode, pseudo: str, state: State, depth: int) -> State:
         if not self._cascade.generates(node, pseudo):

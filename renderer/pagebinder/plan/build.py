@@ -98,7 +98,9 @@ def cut_flow(document: Document, found: Survey, chunking: Chunking, window: floa
     found.containers[BODY].carried = carried.body_fixtures(document, found)
     guesses = {}
     for table, rows in found.rows.items():
-        found.containers[table].carried = carried.table_fixtures(found.container_nodes[table], found)
+        found.containers[table].carried = carried.table_fixtures(
+            found.container_nodes[table], document, found
+        )
         found.containers[table].is_sampled = len(rows) > widest_rows.ALL_ROWS
         found.containers[table].counts_rows = len({found.blocks[index].counters for index in rows}) > 1
         guesses[table] = widest_rows.candidates({index: _rows_of(found, index) for index in rows})

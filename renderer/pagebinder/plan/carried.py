@@ -35,9 +35,13 @@ def body_fixtures(document: Document, survey: Survey) -> list[Carried]:
     return sorted(carried, key=lambda item: item.position)
 
 
-def table_fixtures(table: LexborNode, survey: Survey) -> list[Carried]:
+def table_fixtures(table: LexborNode, document: Document, survey: Survey) -> list[Carried]:
+    def copy(part: LexborNode) -> str:
+        # Counters of its own are in no block's state, so the copy must count them again.
+        return with_attributes(part.html or "", "" if document.counters.keeps_outer(part) else f" {COPY}")
+
     return [
-        Carried(survey.position(part), with_attributes(part.html or "", f" {COPY}"))
+        Carried(survey.position(part), copy(part))
         for part in table.iter()
         if part.tag in ("caption", "colgroup", "thead", "tfoot")
     ]

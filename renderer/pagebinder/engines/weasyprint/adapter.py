@@ -17,7 +17,7 @@ from pagebinder.contract.errors import ConversionError, Problem, Reason
 from pagebinder.engines.glyphs import glyph_missing
 from pagebinder.engines.interface import unreadable_image
 from pagebinder.engines.processes import end_with_parent, killed
-from pagebinder.engines.weasyprint import caches, fonts, internals, pictures, remaking
+from pagebinder.engines.weasyprint import caches, filled_pages, fonts, internals, pictures, remaking
 from pagebinder.engines.weasyprint.stack import call_with_room
 from pagebinder.exchange import progress
 from pagebinder.exchange.assets import Asset, Assets
@@ -28,6 +28,7 @@ from pagebinder.network import urls
 def start() -> "WeasyPrint":
     caches.install()
     remaking.install()
+    filled_pages.install()
     fonts.install()
     pictures.install()
     return WeasyPrint()
