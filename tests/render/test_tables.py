@@ -51,6 +51,7 @@ def test_a_wide_row_that_no_guess_would_find_sets_the_columns(engine, tmp_path):
 def test_a_header_and_a_caption_count_by_themselves(engine, tmp_path):
     style = """<style>caption { caption-side: bottom } thead tr { counter-reset: column }
         caption::after { counter-increment: table; content: " " counter(table) }
-        thead tr:first-child th::before { counter-increment: column; content: counter(column) ". " }</style>"""
+        thead tr:first-child th::before { counter-increment: column; content: counter(column) ". " }
+    </style>"""
     pdf = compare(ledger(lambda n: "salt") + style, engine, tmp_path)
     assert "Ledger 1" in pdf.texts[-1] and "2. Goods" in pdf.texts[-2]

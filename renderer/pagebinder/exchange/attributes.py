@@ -65,7 +65,7 @@ LOSS = "data-pb-loss"
 # Written into a window, for the window's own stylesheet.
 # On an ancestor that is opened again after a cut.
 REOPENED = "data-pb-open"
-# On a table's caption, header or footer that is repeated from another window.
+# On a table's part or a column's side that is repeated from another window, and must not count again.
 COPY = "data-pb-copy"
 # On the row that a window starts at.
 FIRST_ROW = "data-pb-start"
