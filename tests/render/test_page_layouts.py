@@ -32,6 +32,8 @@ CASES = {
     "tiles on a body with a canvas around it": f"""<html style="background: #ccc; padding: 9px">
         <body style="background: radial-gradient(white, cyan) 0 0 / 50px 70px">{TEXT}""",
     "a listing": f"<pre style='background: #eee; border: 1px solid'>{LISTING}</pre><p>The end",
+    "a listing at the end of a gradient": f"""<body style="background: linear-gradient(yellow, cyan)">
+        <pre style="background: #eee">{LISTING}\n</pre>""",
     "highlighted code": f"<pre><code style='padding: 2px; background: #fee'>{MARKED_UP}</code></pre>",
     "lines with br": f"<p>{'<br> '.join(LINES)}</p>",
 }

@@ -166,7 +166,7 @@ LAYOUTS = {
 }
 # What would keep a layout from being cut at all.
 _PAGE_RULES = ("sides", "front", "recto", "restarts")
-_KEEPING_WHOLE = {"absolute": (*_PAGE_RULES, "backdrop", "tiles")}
+_KEEPING_WHOLE = {"absolute": (*_PAGE_RULES, "backdrop", "tiles"), "float": (*_PAGE_RULES, "backdrop")}
 BASE = """
     @page { size: 105mm 148mm; margin: 12mm } body { font: 9pt/1.3 serif } h1 { font-size: 14pt }
     h2 { font-size: 11pt }

@@ -26,6 +26,8 @@
     if (!lowest || !isText(lowest)) return lowest ? [extent(lowest)] : [];
     // A marker would be an item of its own.
     if (/flex|grid/.test(getComputedStyle(lowest.parentElement).display)) return [extent(lowest.parentElement)];
+    // After a line break that is kept, it would start a line of its own.
+    lowest.splitText(lowest.data.trimEnd().length);
     lowest.after(marker("display:inline"));
     return [{ name: nameOf(lowest.nextSibling), height: 0 }];
   };
