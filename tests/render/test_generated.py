@@ -17,10 +17,10 @@ SEEDS = range(*map(int, os.environ.get("PAGEBINDER_TEST_SEEDS", "0:8").split(":"
 # A footnote that runs over under a running page count, and a table's header on pages of two widths.
 KEPT = [("weasyprint", 112), ("chromium", 100)]
 CUT_LAYOUTS = {"weasyprint": ["float"], "chromium": LAYOUTS}
-# What can hold all of a document together: a misplaced element, and a float that outlasts the flow.
+# What can hold all of a document together: a float that outlasts the flow, a misplaced element, or tables.
 HOLDING = {
     "weasyprint": ["changes its width or its neighbours"],
-    "chromium": ["positioned from another page"],
+    "chromium": ["positioned from another page", "repeats its header"],
 }
 # What an engine alone lacks or gets wrong, by docs/cutting.md.
 MENDED = {
