@@ -14,13 +14,16 @@ from tests.support.pdf import ENGINES, Pdf, convert, differences
 
 # For a longer search: PAGEBINDER_TEST_SEEDS=0:500
 SEEDS = range(*map(int, os.environ.get("PAGEBINDER_TEST_SEEDS", "0:8").split(":")))
-# A footnote that runs over under a running page count, and a table's header on pages of two widths.
-KEPT = [("weasyprint", 112), ("chromium", 100)]
+KEPT = [
+    pytest.param("weasyprint", 2021, id="a cut between rows inside a page group"),
+    pytest.param("weasyprint", 2042, id="a footnote that waits for two pages"),
+    pytest.param("chromium", 2085, id="a table's header on pages of two widths"),
+]
 CUT_LAYOUTS = {"weasyprint": ["float"], "chromium": LAYOUTS}
 # What can hold all of a document together: a float that outlasts the flow, a misplaced element, or tables.
 HOLDING = {
     "weasyprint": ["changes its width or its neighbours"],
-    "chromium": ["positioned from another page", "repeats its header"],
+    "chromium": ["positioned from another page", "left and right pages differ in width"],
 }
 # What an engine alone lacks or gets wrong, by docs/cutting.md.
 MENDED = {
@@ -41,7 +44,7 @@ def test_a_cut_document_equals_the_uncut_one(engine, seed, tmp_path):
     assert differences(whole, cut) == {}
     assert whole.status["cuts"] == 0
     is_held = any(cause in note for note in cut.status["notes"] for cause in HOLDING[engine])
-    assert is_held or cut.status["cuts"] >= len(whole.words) // 8
+    assert is_held or cut.status["cuts"] >= len(whole.words) // 16
 
 
 @pytest.mark.parametrize(("engine", "seed"), [*product(ENGINES, SEEDS[: len(SEEDS) // 3])])

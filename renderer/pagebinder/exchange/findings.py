@@ -26,5 +26,7 @@ class Findings(Struct):
     missed_stops: list[int] = []
     # The main columns that turned out to change with their content, as containers.
     whole_columns: list[int] = []
+    # Whether something has shrunk a document whose `Flow.scale_follows_sides`, which then has no cut.
+    is_whole_for_scale: bool = False
     # Tables whose page starts have been predicted, or cannot be. One try each.
     predicted: list[str] = []

@@ -80,6 +80,8 @@ class Flow(Struct):
     first_page_name: str = ""
     # Whether a window must start on the same side, left or right, as in the whole.
     needs_side: bool = False
+    # Whether what overflows, and so the scale, may depend on the side that it lands on.
+    scale_follows_sides: bool = False
     has_beginning: bool = True
     has_end: bool = True
 

@@ -75,6 +75,8 @@ class ChainBuilder:
             flow.blocks[index].can_cut = False
         for column in list(findings.whole_columns):
             self._keep_whole(column)
+        if findings.is_whole_for_scale:
+            self._give_up_all_cuts()
 
     def learn(self, reports: Mapping[str, tuple[Path, Report]]) -> None:
         findings = self._findings
@@ -91,10 +93,8 @@ class ChainBuilder:
                 self._keep_whole(self._flow.columns_around(offset + block)[depth])
             for window in placed:
                 self._starting_at[window.start].insert(0, window)
-                if window.window.scale < findings.scale and not same_scale(
-                    window.window.scale, findings.scale
-                ):
-                    findings.scale = window.window.scale
+                if (scale := window.window.scale) < findings.scale and not same_scale(scale, findings.scale):
+                    self._shrink_to(scale)
                 for row in window.window.wider_rows:
                     if (table := self._flow.table_at(offset + row)) is not None:
                         findings.widest_rows[table] = sorted({*findings.widest_rows[table], offset + row})
@@ -161,6 +161,18 @@ class ChainBuilder:
             self._flow.blocks[index].can_cut = False
         return self.walk()
 
+    def _shrink_to(self, scale: float) -> None:
+        if not self._flow.scale_follows_sides:
+            self._findings.scale = scale
+        elif not self._findings.is_whole_for_scale:
+            # The engine takes the scale from the pages that it first makes, and no shrunk window has those.
+            self._give_up_all_cuts()
+
+    def _give_up_all_cuts(self) -> None:
+        self._findings.is_whole_for_scale = True
+        for block in self._flow.blocks[:-1]:
+            block.can_cut = False
+
     def _keep_whole(self, column: int) -> None:
         """Gives up all the cuts in a main column. One by one, each would take a round."""
         if column not in self._findings.whole_columns:
@@ -182,7 +194,7 @@ class ChainBuilder:
         }
         return (
             flow.blocks[placed.end].can_cut
-            and same_scale(placed.window.scale, findings.scale)
+            and (findings.is_whole_for_scale or same_scale(placed.window.scale, findings.scale))
             and all(placed.order.widest_rows[t] == findings.widest_rows[t] for t in tables if t is not None)
         )
 

@@ -114,6 +114,8 @@ def cut_flow(document: Document, found: Survey, chunking: Chunking, window: floa
     if chunking.seams == "PageBreak":
         flow.head += f"<style>{ADDED_BREAK_CSS}</style>"
         add_page_breaks(flow, found, window)
+    else:
+        flow.scale_follows_sides = document.has_uneven_sides
     notes = _uncut_stretches(flow, found, window)
     _bar_boxes_of_wrappers(document, found, flow)
     return Built(flow, margins, guesses, notes, backdrop)

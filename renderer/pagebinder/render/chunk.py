@@ -162,6 +162,9 @@ class ChunkRenderer:
                 return None
             cut = next((index for index in starts if goal is not None and index >= goal), starts[-1])
             end_page = layout.marks[cut].page
+        if flow.blocks[start].is_row and not flow.blocks[start].forced:
+            # The break before a window's first row is forced, which would start a page group anew.
+            layout.pages[first_page].opens_group = False
         return Window(
             start,
             cut,

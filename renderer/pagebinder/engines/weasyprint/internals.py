@@ -46,7 +46,7 @@ def render(source: Any, options: Options) -> tuple[Any, Layout]:
             element.set("style", f"height:auto!important;{element.get('style', '')}")
     marks: dict[int, Spot] = {}
     for number, page_box in enumerate(page_boxes):
-        add_marks(marks, page_box, number)
+        add_marks(marks, page_box, number, context)
     pages = [_page(page, number, context) for number, page in enumerate(document.pages, 1)]
     if fitter:
         fitter.add_losses(page_boxes, pages)

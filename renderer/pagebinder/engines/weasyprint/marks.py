@@ -5,14 +5,15 @@ from zlib import crc32
 
 from weasyprint.formatting_structure import boxes
 
+from pagebinder.engines.weasyprint.remaking import has_waiting_footnotes
 from pagebinder.exchange.attributes import COLUMN, MARK, SIDE
 from pagebinder.exchange.layout import Spot
 
 _HOLDING_BLOCKS = boxes.BlockBox | boxes.TableBox | boxes.TableRowGroupBox | boxes.FlexBox | boxes.GridBox
 
 
-def add_marks(marks: dict[int, Spot], page_box: Any, number: int) -> None:
-    is_empty = not _continues_footnotes(page_box)
+def add_marks(marks: dict[int, Spot], page_box: Any, number: int, context: Any) -> None:
+    is_empty = not has_waiting_footnotes(context, number)
 
     def note(box: Any, y: float) -> None:
         nonlocal is_empty
@@ -52,18 +53,3 @@ def text_of(page_box: Any) -> list[int]:
     """Sums up each piece of text on a page."""
     found = page_box.descendants(placeholders=True)
     return [crc32(box.text.encode(errors="replace")) for box in found if isinstance(box, boxes.TextBox)]
-
-
-def _continues_footnotes(page_box: Any) -> bool:
-    areas = [box for box in page_box.children if isinstance(box, boxes.FootnoteAreaBox)]
-    if not areas:
-        return False
-    called = {
-        b.element
-        for b in page_box.children[0].descendants()
-        if (b.element_tag or "").endswith("::footnote-call")
-    }
-    printed = {
-        b.element for b in areas[0].descendants() if (b.element_tag or "").endswith("::footnote-marker")
-    }
-    return not printed <= called

@@ -30,6 +30,11 @@ def install() -> None:
     page.remake_page = _remake_with_overflow
 
 
+def has_waiting_footnotes(context: Any, index: int) -> bool:
+    """Whether footnotes ran over into a page, even if it passed them on to the next."""
+    return bool(_overflows[context, index].reported_footnotes)
+
+
 def _remake_with_overflow(index: int, context: Any, root_box: Any, html: Any) -> Any:
     grids = _grids(root_box)
     left = _overflows.setdefault((context, index), _overflow(context, grids))
