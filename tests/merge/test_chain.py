@@ -121,6 +121,15 @@ def test_the_smallest_scale_is_imposed_on_all():
     assert [order.scale for order in rounds.orders] == [0.8, 0.8]
 
 
+def test_a_document_whose_scale_follows_its_sides_is_not_cut_once_it_shrinks():
+    rounds = chapters()
+    rounds.flow.scale_follows_sides = True
+    rounds.answer({3: {"scale": 0.8}})
+    assert [(order.start, order.stop, order.scale) for order in rounds.orders] == [(0, 7, 1)]
+    rounds.answer(scale=0.9)
+    assert [(placed.start, placed.end) for placed in rounds.chain] == [(0, 7)]
+
+
 @pytest.mark.parametrize(
     ("forced", "needs_side", "again"),
     [("page", True, [(3, 5), (5, 7)]), ("page", False, []), ("right", True, [])],

@@ -17,7 +17,7 @@ SEEDS = range(*map(int, os.environ.get("PAGEBINDER_TEST_SEEDS", "0:8").split(":"
 KEPT = [
     pytest.param("weasyprint", 2021, id="a cut between rows inside a page group"),
     pytest.param("weasyprint", 2042, id="a footnote that waits for two pages"),
-    pytest.param("chromium", 2085, id="a table's header on pages of two widths"),
+    pytest.param("chromium", 2136, id="shrunk, on pages of two widths"),
 ]
 CUT_LAYOUTS = {"weasyprint": ["float"], "chromium": LAYOUTS}
 # What can hold all of a document together: a float that outlasts the flow, a misplaced element, or tables.

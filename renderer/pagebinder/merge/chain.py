@@ -66,7 +66,8 @@ class ChainBuilder:
         self._limit = chunk_limit
         self._weights = flow.running_weights()
         self._starting_at: dict[int, list[Placed]] = defaultdict(list)
-        self._answered: list[Order] = []
+        # Each with the number of its windows.
+        self._answered: list[tuple[Order, int]] = []
         self._rows: dict[int, list[int]] = defaultdict(list)
         for index in range(flow.end):
             if (table := flow.table_at(index)) is not None:
@@ -84,8 +85,11 @@ class ChainBuilder:
         for order, folder, report in answers:
             offset = self._flow.first_needed(order.start)
             placed = [Placed(order, window, folder, offset) for window in report.windows]
+            for scale in (window.scale for window in report.windows):
+                if scale < findings.scale and not same_scale(scale, findings.scale):
+                    self._shrink_to(scale)
             if report.unsteady_column is None:
-                self._answered.append(order)
+                self._answered.append((order, len(placed)))
                 if order.stop not in (*findings.missed_stops, *(window.end for window in placed)):
                     findings.missed_stops.append(order.stop)
             else:
@@ -93,8 +97,6 @@ class ChainBuilder:
                 self._keep_whole(self._flow.columns_around(offset + block)[depth])
             for window in placed:
                 self._starting_at[window.start].insert(0, window)
-                if (scale := window.window.scale) < findings.scale and not same_scale(scale, findings.scale):
-                    self._shrink_to(scale)
                 for row in window.window.wider_rows:
                     if (table := self._flow.table_at(offset + row)) is not None:
                         findings.widest_rows[table] = sorted({*findings.widest_rows[table], offset + row})
@@ -123,8 +125,9 @@ class ChainBuilder:
                 chain.append(current)
                 position, is_odd = current.end, is_odd != bool(len(current.window.pages) % 2)
         orders = self._within_allowance(orders)
-        # The same order would get the same answer, which was of no use.
-        if futile := [order.start or order.stop for order in orders if order in self._answered]:
+        # The same order would get the same answer, which was of no use, unless its cuts are now given up.
+        answered = [o for o, count in self._answered if count <= 1 or not self._findings.is_whole_for_scale]
+        if futile := [order.start or order.stop for order in orders if order in answered]:
             return self._walk_without(futile)
         return chain, orders
 
