@@ -158,6 +158,13 @@ def test_an_order_that_was_of_no_use_is_never_repeated():
         rounds.builder.walk()
 
 
+def test_a_stretch_is_ordered_again_once_it_has_lost_a_cut():
+    rounds = Rounds(flow_of(page(), page(), page()), [4])
+    rounds.answer(end=2)
+    rounds.answer(entry=None)
+    assert rounds.ordered == [(0, 4)]
+
+
 @pytest.mark.parametrize("every", [1, 2, 7])
 def test_the_chunks_of_all_rounds_are_bounded_though_page_numbers_never_settle(every):
     reference = page_reference("target")

@@ -132,8 +132,9 @@ SITE_STYLES = {
         * { box-sizing: border-box } main > :last-child, pre > :first-child { border-bottom: 1px solid #c0c }
         :is(main, section, pre, code) > :empty:not(div, img, svg)::after { content: "ours" }
     """,
-    "backdrop": "html { background: linear-gradient(#fff, #9cf) }",
-    "tiles": f"body {{ background: #fed url({_PICTURE}) 0 0 / 70px 90px }}",
+    # They have no edges, since a cut may move one by a few pixels. test_page_layouts.py has such.
+    "backdrop": "html { background: linear-gradient(#fff, #9cf, #fff) }",
+    "tiles": "body { background: linear-gradient(#fff, #fc9, #fff) 0 0 / 70px 700px }",
 }
 _SIDES = """
     nav { background: #dfd } aside { font-size: 7pt } footer { border-top: 1px solid } .wrap { height: auto }

@@ -10,6 +10,8 @@ class Order(Struct):
     scale: float
     references: dict[str, str]
     widest_rows: dict[int, list[int]]
+    # How many of its blocks may be cut at. With fewer, the same stretch may get another answer.
+    cuts: int
 
 
 class Findings(Struct):

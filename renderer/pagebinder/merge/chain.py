@@ -66,8 +66,7 @@ class ChainBuilder:
         self._limit = chunk_limit
         self._weights = flow.running_weights()
         self._starting_at: dict[int, list[Placed]] = defaultdict(list)
-        # Each with the number of its windows.
-        self._answered: list[tuple[Order, int]] = []
+        self._answered: list[Order] = []
         self._rows: dict[int, list[int]] = defaultdict(list)
         for index in range(flow.end):
             if (table := flow.table_at(index)) is not None:
@@ -89,7 +88,7 @@ class ChainBuilder:
                 if scale < findings.scale and not same_scale(scale, findings.scale):
                     self._shrink_to(scale)
             if report.unsteady_column is None:
-                self._answered.append((order, len(placed)))
+                self._answered.append(order)
                 if order.stop not in (*findings.missed_stops, *(window.end for window in placed)):
                     findings.missed_stops.append(order.stop)
             else:
@@ -125,9 +124,8 @@ class ChainBuilder:
                 chain.append(current)
                 position, is_odd = current.end, is_odd != bool(len(current.window.pages) % 2)
         orders = self._within_allowance(orders)
-        # The same order would get the same answer, which was of no use, unless its cuts are now given up.
-        answered = [o for o, count in self._answered if count <= 1 or not self._findings.is_whole_for_scale]
-        if futile := [order.start or order.stop for order in orders if order in answered]:
+        # The same order would get the same answer, which was of no use.
+        if futile := [order.start or order.stop for order in orders if order in self._answered]:
             return self._walk_without(futile)
         return chain, orders
 
@@ -264,6 +262,7 @@ class ChainBuilder:
             findings.scale,
             {name: known[name] for name in sorted(set(flow.references(first, end))) if name in known},
             {table: findings.widest_rows[table] for table in self._tables_in(first, end)},
+            sum(block.can_cut for block in flow.blocks[first:end]),
         )
 
     def _tables_in(self, first: int, end: int) -> Iterator[int]:

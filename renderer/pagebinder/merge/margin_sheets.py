@@ -5,18 +5,15 @@ That is a fixed element with a page number, and a running element on an engine t
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from math import dist, floor
+from math import floor
 
 from pagebinder import css
 from pagebinder.css import Declaration, PageRule, Token, page_rules
-from pagebinder.css.conditions import pixels
 from pagebinder.exchange.attributes import BODY_COPY, BOX, EDGE, INHERITS, NUMBERED, RUNNING, SHELL
 from pagebinder.exchange.markup import OUTRANK, forced, start_tag
 from pagebinder.merge.margin_values import PageValues
-from pagebinder.merge.numbering import NumberedPage
+from pagebinder.merge.numbering import NumberedPage, paper_size
 
-_PIXELS_PER_POINT = 4 / 3
-_MOST_ROUNDING = 3
 _IN_BOX = f"[{BOX}]{OUTRANK}"
 _COUNTER_HOLDER = forced("all:unset;content:'';display:block;counter-reset:inherit")
 SHEET_CSS = (
@@ -55,7 +52,7 @@ def paper_rule(page: NumberedPage) -> str:
 
 def sheet(page: NumberedPage, boxes: Boxes, fixed: list[str], values: PageValues, style: str) -> str:
     """Writes an element as large as the paper. Its first child stands for the page area."""
-    width, height = _paper_size(page)
+    width, height = paper_size(page.page, page.rule)
     area = _part(
         forced("position:absolute;top:0;right:0;bottom:0;left:0") + _area_style(page.rule, height),
         _part(forced("position:relative;width:100%;height:100%"), values.numbered("".join(fixed))),
@@ -78,17 +75,6 @@ def sheet(page: NumberedPage, boxes: Boxes, fixed: list[str], values: PageValues
     # for a positioned box that is only clipped, and not contained.
     size = f"width:{floor(width)}px;max-width:100%;height:{floor(height)}px"
     return _part(forced(f"position:relative;overflow:hidden;contain:strict;{size}") + counting + style, paper)
-
-
-def _paper_size(page: NumberedPage) -> tuple[float, float]:
-    """Gives the size that the page's rule asks for, since an engine may round the PDF's up."""
-    lengths = [
-        pixels(token) or 0 for token in css.significant(page_rules.winner(page.rule.declarations, "size"))
-    ]
-    printed = page.page.width * _PIXELS_PER_POINT, page.page.height * _PIXELS_PER_POINT
-    if len(lengths) == 2 and dist(lengths, printed) < _MOST_ROUNDING:
-        return lengths[0], lengths[1]
-    return printed
 
 
 def _part(style: str, content: str, attributes: dict[str, str] | None = None) -> str:

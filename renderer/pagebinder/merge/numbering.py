@@ -1,15 +1,20 @@
 """Numbers the pages of the whole document by its `@page` rules, and resolves references to them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from math import dist
 
 from pagebinder import css
 from pagebinder.css import Declaration, PageRule
+from pagebinder.css.conditions import pixels
 from pagebinder.css.counters import pairs
 from pagebinder.css.numerals import numeral
 from pagebinder.css.page_rules import PageKind, combine, ranked, winner
 from pagebinder.exchange.layout import Page
 from pagebinder.exchange.placeholders import read_reference
+
+_PIXELS_PER_POINT = 4 / 3
+_MOST_ROUNDING = 3
 
 # A page index, and a point on that page.
 Destination = tuple[int, float, float]
@@ -63,7 +68,8 @@ class Numbering:
         counters: dict[str, int] = {}
         for page, (rule, style) in zip(pages, found, strict=True):
             counters = _counted(counters, rule.declarations)
-            self.pages.append(NumberedPage(page, rule, counters, style or styles.get(page.name, "decimal")))
+            own_style = style or styles.get(page.name, "decimal")
+            self.pages.append(NumberedPage(page, _on_paper_of(page, rule), counters, own_style))
 
     def text(self, index: int, counter: str = "page", style: str = "") -> str:
         page = self.pages[index]
@@ -76,6 +82,26 @@ class Numbering:
 
     def resolve(self, placeholder: str) -> str:
         return self.text_at(*read_reference(placeholder))
+
+
+def paper_size(page: Page, rule: PageRule) -> tuple[float, float]:
+    """Gives in pixels the size that the page's rule asks for, since an engine may round the PDF's up."""
+    printed = page.width * _PIXELS_PER_POINT, page.height * _PIXELS_PER_POINT
+    asked = _asked_size(rule)
+    return asked if asked and dist(asked, printed) < _MOST_ROUNDING else printed
+
+
+def _asked_size(rule: PageRule) -> tuple[float, float] | None:
+    lengths = [pixels(token) or 0 for token in css.significant(winner(rule.declarations, "size"))]
+    return (lengths[0], lengths[1]) if len(lengths) == 2 and all(lengths) else None
+
+
+def _on_paper_of(page: Page, rule: PageRule) -> PageRule:
+    """Corrects the rule's size, which Chromium may not apply where content overflows into the page."""
+    if _asked_size(rule) in (None, size := paper_size(page, rule)):
+        return rule
+    own = Declaration("size", css.tokens_of(f"{size[0]}px {size[1]}px"), important=True)
+    return replace(rule, declarations=[*rule.declarations, own])
 
 
 def _number_style(rule: PageRule) -> str:
