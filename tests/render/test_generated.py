@@ -23,7 +23,7 @@ KEPT = [
 CUT_LAYOUTS = {"weasyprint": ["float"], "chromium": LAYOUTS}
 # What can hold all of a document together: a float that outlasts the flow, a misplaced element, or tables.
 HOLDING = {
-    "weasyprint": ["changes its width or its neighbours"],
+    "weasyprint": ["changes its size or its neighbours"],
     "chromium": ["positioned from another page", "left and right pages differ in width"],
 }
 # What an engine alone lacks or gets wrong, by docs/cutting.md.

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.generated import BASE, Author
-from tests.support.pdf import convert, differences
+from tests.support.pdf import ENGINES, convert, differences
 
 START = f"<!doctype html><style>{BASE} nav {{ background: #cfc }} main {{ border: 1px solid }}</style>"
 _author = Author(1, [])
@@ -70,4 +70,14 @@ def test_a_column_that_a_cut_would_change_stays_whole(case, tmp_path):
     cut, whole = cut_and_whole(UNSTEADY[case], "chromium", tmp_path)
     assert differences(whole, cut) == {}
     assert cut.status["cuts"] == 0
-    assert ["<main> changes its width" in note for note in cut.status["notes"]] == [True]
+    assert ["<main> changes its size" in note for note in cut.status["notes"]] == [True]
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_what_fitting_scales_for_one_late_element_loses_its_cuts_at_once(engine, tmp_path):
+    beyond = "<p style='position: relative; left: 400px; width: 80px'>Beyond the paper</p>"
+    cut, whole = cut_and_whole(f"{TEXT}<section>{TEXT * 2}{beyond}</section>", engine, tmp_path)
+    assert differences(whole, cut) == {}
+    assert "Beyond" in cut.text
+    assert cut.status["cuts"] >= 2 and cut.status["chunks"]["total"] <= 3
+    assert ["<section> changes its size" in note for note in cut.status["notes"]] == [True]

@@ -26,8 +26,8 @@ class Findings(Struct):
     # Blocks where a cut changed the page, and those where no page turned out to start.
     bad_cuts: list[int] = []
     missed_stops: list[int] = []
-    # The main columns that turned out to change with their content, as containers.
-    whole_columns: list[int] = []
+    # Those that turned out to change with the part of them that a window holds.
+    whole_containers: list[int] = []
     # Whether something has shrunk a document whose `Flow.scale_follows_sides`, which then has no cut.
     is_whole_for_scale: bool = False
     # Tables whose page starts have been predicted, or cannot be. One try each.

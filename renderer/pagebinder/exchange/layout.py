@@ -124,6 +124,8 @@ class Layout(Struct):
     wider_rows: list[int] = []
     columns: list[Column] = []
     body: Body = Body()
+    # How far fitting has scaled each element that the window opens again, from `html` inwards.
+    zooms: list[float] = []
     # For each page that a marked block leads: a checksum of each piece of its text.
     texts: dict[int, list[int]] = {}
 

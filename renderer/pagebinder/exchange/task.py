@@ -91,6 +91,7 @@ class Window(Struct):
     # Set if it ends among table rows of one height.
     rows_per_page: int
     body: Body = Body()
+    zooms: list[float] = []
     file: str = ""
     first_in_file: int = 0
     warnings: list[Problem] = []
@@ -100,6 +101,14 @@ class Report(Struct):
     """It may end a little before or after `Task.stop`, if no page starts there."""
 
     windows: list[Window]
-    # It stopped, since a main column changes with the part of it that a window holds.
-    # A block in that column, and how many main columns are around the column.
-    unsteady_column: tuple[int, int] | None = None
+    # It stopped, since a container changes with the part of it that a window holds.
+    # A block in that container, and the container's place in the block's chain.
+    unsteady: tuple[int, int] | None = None
+
+
+def rescaled(flow: Flow, *windows: tuple[int, list[float]]) -> int | None:
+    """Finds the outermost container that two windows, each a start and its `zooms`, have scaled unlike."""
+    one, other = (
+        dict(zip(flow.chain(flow.blocks[start].parent), zooms, strict=False)) for start, zooms in windows
+    )
+    return next((number for number, zoom in one.items() if other.get(number, zoom) != zoom), None)

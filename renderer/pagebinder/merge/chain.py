@@ -17,7 +17,7 @@ from pagebinder.contract.steps import MAX_ROUNDS
 from pagebinder.exchange.findings import Findings, Order
 from pagebinder.exchange.flow import RESTART, SIDES, Flow
 from pagebinder.exchange.layout import same_scale
-from pagebinder.exchange.task import Report, Window
+from pagebinder.exchange.task import Report, Window, rescaled
 from pagebinder.exchange.window import overrun_end
 
 # A sample of a table must hold a full page, however wrong the estimate of a row's height.
@@ -73,8 +73,8 @@ class ChainBuilder:
                 self._rows[table].append(index)
         for index in findings.bad_cuts:
             flow.blocks[index].can_cut = False
-        for column in list(findings.whole_columns):
-            self._keep_whole(column)
+        for container in list(findings.whole_containers):
+            self._keep_whole(container)
         if findings.is_whole_for_scale:
             self._give_up_all_cuts()
 
@@ -87,13 +87,13 @@ class ChainBuilder:
             for scale in (window.scale for window in report.windows):
                 if scale < findings.scale and not same_scale(scale, findings.scale):
                     self._shrink_to(scale)
-            if report.unsteady_column is None:
+            if report.unsteady is None:
                 self._answered.append(order)
                 if order.stop not in (*findings.missed_stops, *(window.end for window in placed)):
                     findings.missed_stops.append(order.stop)
             else:
-                block, depth = report.unsteady_column
-                self._keep_whole(self._flow.columns_around(offset + block)[depth])
+                block, depth = report.unsteady
+                self._keep_whole(self._flow.chain(self._flow.blocks[offset + block].parent)[depth])
             for window in placed:
                 self._starting_at[window.start].insert(0, window)
                 for row in window.window.wider_rows:
@@ -119,6 +119,8 @@ class ChainBuilder:
                 leaving, entering = previous.window.exit, current.window.entry
                 if leaving and entering and (depth := leaving.unequal_column(entering)) is not None:
                     self._keep_whole(self._flow.columns_around(position)[depth])
+                if scaled := rescaled(self._flow, *((p.start, p.window.zooms) for p in (previous, current))):
+                    self._keep_whole(scaled)
                 return self._walk_without([position])
             else:
                 chain.append(current)
@@ -174,11 +176,11 @@ class ChainBuilder:
         for block in self._flow.blocks[:-1]:
             block.can_cut = False
 
-    def _keep_whole(self, column: int) -> None:
-        """Gives up all the cuts in a main column. One by one, each would take a round."""
-        if column not in self._findings.whole_columns:
-            self._findings.whole_columns.append(column)
-        for index in self._flow.blocks_in(column):
+    def _keep_whole(self, container: int) -> None:
+        """Gives up all the cuts in a container. One by one, each would take a round."""
+        if container not in self._findings.whole_containers:
+            self._findings.whole_containers.append(container)
+        for index in self._flow.blocks_in(container):
             self._flow.blocks[index].can_cut = False
 
     def _meet(self, before: Placed, after: Placed) -> bool:

@@ -167,11 +167,11 @@ class Round:
         plan = self._plan
         if self._findings.is_whole_for_scale:
             return [kept_whole("something is too wide, and left and right pages differ in width")]
-        for number in self._findings.whole_columns:
-            column, blocks = plan.flow.containers[number], plan.flow.blocks_in(number)
+        for number in self._findings.whole_containers:
+            container, blocks = plan.flow.containers[number], plan.flow.blocks_in(number)
             if self._weights[blocks[-1]] - self._weights[blocks[0]] > plan.window_size.pages:
-                cause = "changes its width or its neighbours with the part of it that is laid out"
-                return [kept_whole(f"{label(column.tag, column.attributes)} {cause}")]
+                cause = "changes its size or its neighbours with the part of it that is laid out"
+                return [kept_whole(f"{label(container.tag, container.attributes)} {cause}")]
         longest = max((len(placed.window.pages) for placed in chain or ()), default=0)
         if plan.notes or plan.is_whole or longest <= 4 * plan.window_size.pages + 10:
             return plan.notes[:MAX_LISTED]

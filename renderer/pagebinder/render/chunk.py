@@ -12,7 +12,7 @@ from pagebinder.exchange.assets import Assets
 from pagebinder.exchange.flow import RESTART, ROWS_AHEAD
 from pagebinder.exchange.layout import Layout, same_scale
 from pagebinder.exchange.placeholders import fill
-from pagebinder.exchange.task import CutPage, Report, Task, Window
+from pagebinder.exchange.task import CutPage, Report, Task, Window, rescaled
 from pagebinder.exchange.window import overrun_end, window_html
 
 _COMPARED_BLOCKS = 40
@@ -50,9 +50,9 @@ class ChunkRenderer:
             progress.chunk_has(self._out.name, sum(len(kept.pages) for kept in windows))
             end, goal = self._extent(position, self._size * growth)
             draft = self._lay_out(position, end, goal, is_odd, marks_all=growth > 1)
-            if column := self._unsteady_column(draft.layout, position, windows[-1] if windows else None):
+            if unsteady := self._unsteady(draft.layout, position, windows[-1] if windows else None):
                 draft.finish()
-                return Report(windows, column)
+                return Report(windows, unsteady)
             window = self._choose(draft.layout, position, end, goal)
             if windows and not self._continues(windows[-1], draft.layout):
                 # The cut changed the page. Give it up, and go further next time.
@@ -126,20 +126,23 @@ class ChunkRenderer:
         html = fill(html, task.references, task.unknown_number)
         return self._engine.lay_out(html, task.options, self._assets, self._scale)
 
-    def _unsteady_column(self, layout: Layout, start: int, previous: Window | None) -> tuple[int, int] | None:
-        """Finds a main column that may still be cut, although this window shows that it must not be."""
+    def _unsteady(self, layout: Layout, start: int, previous: Window | None) -> tuple[int, int] | None:
+        """Finds a container that may still be cut, although this window shows that it must not be."""
         flow = self._flow
         found = [(c.first, layout.columns_around(c.first).index(c)) for c in layout.columns if c.is_unsteady]
         if start in layout.marks:
             around = enumerate(layout.columns_around(start))
             found += [(start, depth) for depth, c in around if c.flanked_until >= layout.marks[start].page]
+        containers = [(block, flow.columns_around(block)[depth]) for block, depth in found]
         if previous and previous.exit and not _is_void(previous, layout):
             entry = _cut_page(layout, start)
-            depth = previous.exit.unequal_column(entry) if entry else None
-            found += [] if depth is None else [(start, depth)]
-        for block, depth in found:
-            if any(flow.blocks[index].can_cut for index in flow.blocks_in(flow.columns_around(block)[depth])):
-                return block, depth
+            if entry and (depth := previous.exit.unequal_column(entry)) is not None:
+                containers.append((start, flow.columns_around(start)[depth]))
+            if scaled := rescaled(flow, (previous.start, previous.zooms), (start, layout.zooms)):
+                containers.append((start, scaled))
+        for block, container in containers:
+            if any(flow.blocks[index].can_cut for index in flow.blocks_in(container)):
+                return block, flow.chain(flow.blocks[block].parent).index(container)
         return None
 
     def _continues(self, previous: Window, layout: Layout) -> bool:
@@ -179,6 +182,7 @@ class ChunkRenderer:
             wider_rows=layout.wider_rows,
             rows_per_page=self._rows_per_page(layout, cut),
             body=layout.body,
+            zooms=layout.zooms,
             first_in_file=first_page,
         )
 

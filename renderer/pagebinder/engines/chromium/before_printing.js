@@ -117,6 +117,7 @@ async ({ scale, areas, probe, probeSize, strutExtra, isMeasuring, skipsContent }
   document.adoptedStyleSheets.push(unseen);
   return JSON.stringify({
     anchors, body, columns, flow, headings, strings, losses, pageNames, running, sides, wider, startsLeft,
+    zooms: all("[data-pb-open]").map((element) => Number(element.style.zoom) || 1),
     hasLeaders: Boolean(document.querySelector("[data-pb-leader]")),
     broken: broken.map((image) => image.currentSrc),
   });

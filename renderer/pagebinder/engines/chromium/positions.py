@@ -75,6 +75,7 @@ def read(pdf: bytes, found: Any, letters: Callable[[], str] | None) -> tuple[Lay
         scale=1 if scale > 1 - 2e-6 else scale,
         wider_rows=sorted({*found["wider"]}),
         columns=columns,
+        zooms=found["zooms"],
         body=_body(found["body"], spots, len(pages) - 1) if found["body"] else Body(),
         texts={spot.page: _text(sheets[spot.page]) for spot in marks.values() if spot.leads},
     )

@@ -12,7 +12,7 @@ from pagebinder.engines.weasyprint.columns import measure_columns
 from pagebinder.engines.weasyprint.fitting import WindowFitter
 from pagebinder.engines.weasyprint.marks import add_marks, text_of
 from pagebinder.engines.weasyprint.zoom import apply_zooms
-from pagebinder.exchange.attributes import ROW, RUNNING, WIDEST_ROW
+from pagebinder.exchange.attributes import REOPENED, ROW, RUNNING, WIDEST_ROW
 from pagebinder.exchange.layout import Assignment, Heading, Layout, Options, Page, Spot
 
 _POINTS_PER_PIXEL = 0.75
@@ -50,6 +50,7 @@ def render(source: Any, options: Options) -> tuple[Any, Layout]:
     pages = [_page(page, number, context) for number, page in enumerate(document.pages, 1)]
     if fitter:
         fitter.add_losses(page_boxes, pages)
+    zooms = fitter.zooms if fitter else {}
     starts_left = page_boxes[0].page_type.side == "left"
     return document, Layout(
         pages,
@@ -57,6 +58,9 @@ def render(source: Any, options: Options) -> tuple[Any, Layout]:
         starts_left,
         wider_rows=sorted(_wider_rows(context)),
         columns=measure_columns(source.etree_element, page_boxes),
+        zooms=[
+            zooms.get(element, 1) for element in source.etree_element.iter() if REOPENED in element.attrib
+        ],
         texts={spot.page: text_of(page_boxes[spot.page]) for spot in marks.values() if spot.leads},
     )
 
