@@ -1,4 +1,4 @@
-"""Text that must wait for a float to end is printed once, which WeasyPrint alone does not manage."""
+"""Floats that run over a page on WeasyPrint, which alone loses or repeats text there."""
 
 import pytest
 
@@ -18,3 +18,12 @@ def test_text_waits_while_a_float_fills_a_page(seam, tmp_path):
     pdf = convert(f"{STYLE}<aside>{'<br>'.join(side)}</aside>{text}", tmp_path, "--engine", "weasyprint")
     assert pdf.texts[1].split() == side[9:18]
     assert sorted(pdf.text.split()) == sorted([*side, *before, too_wide, *after, "end"])
+
+
+def test_the_rest_of_a_float_stays_on_a_narrower_page_and_shrinks_nothing(tmp_path):
+    side = [f"f{n}" for n in range(1, 16)]
+    style = "<style>@page :first { size: 600px 200px } aside { width: 100px }</style>"
+    html = f"{STYLE}{style}<aside>{'<br>'.join(side)}</aside>{'<p>text' * 12}"
+    pdf = convert(html, tmp_path, "--engine", "weasyprint", "--strict")
+    assert [word for word in pdf.text.split() if word != "text"] == side
+    assert {size for fonts in pdf.fonts for _, size, _ in fonts} == {8}

@@ -119,7 +119,8 @@ class ChainBuilder:
                 leaving, entering = previous.window.exit, current.window.entry
                 if leaving and entering and (depth := leaving.unequal_column(entering)) is not None:
                     self._keep_whole(self._flow.columns_around(position)[depth])
-                if scaled := rescaled(self._flow, *((p.start, p.window.zooms) for p in (previous, current))):
+                zooms = ((placed.start, placed.window.zooms) for placed in (previous, current))
+                if (scaled := rescaled(self._flow, *zooms)) is not None:
                     self._keep_whole(scaled)
                 return self._walk_without([position])
             else:

@@ -138,7 +138,9 @@ class ChunkRenderer:
             entry = _cut_page(layout, start)
             if entry and (depth := previous.exit.unequal_column(entry)) is not None:
                 containers.append((start, flow.columns_around(start)[depth]))
-            if scaled := rescaled(flow, (previous.start, previous.zooms), (start, layout.zooms)):
+            if (
+                scaled := rescaled(flow, (previous.start, previous.zooms), (start, layout.zooms))
+            ) is not None:
                 containers.append((start, scaled))
         for block, container in containers:
             if any(flow.blocks[index].can_cut for index in flow.blocks_in(container)):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec.structs import replace
 from weasyprint.formatting_structure import boxes
 
 from pagebinder.engines.fitting.measures import LONG_WORD, Box, Overflow, PageEdges, Text, label
@@ -71,6 +72,11 @@ class PageMeasurer:
             return None
         zoom *= self._elements.zooms.get(box.element, 1)
         _, right, _, bottom = self.rectangle(box)
+        if _is_rest_of_float(box) and right > self.edges.paper_right + 1:
+            # Like one that is dropped, it is put back into the flow. Scaling would shrink the whole page.
+            return replace(
+                self._describe(box, zoom), left=0, right=self.edges.right, is_unbroken=True, is_shifted=False
+            )
         texts: list[Any] = []
         inner: list[Any] = []
         _sort_content(box, box.element, texts, inner)
@@ -123,8 +129,7 @@ class PageMeasurer:
         content_right = max((self.rectangle(b)[1] for b in content), default=0)
         is_pinned = box.is_absolutely_positioned() and "auto" not in (style["top"], style["bottom"])
         is_offset = style["position"] == "relative" and (style["left"], style["right"]) != ("auto", "auto")
-        # The rest of a float keeps the place that it had on the page before, which may have been wider.
-        is_offset = is_offset or (box.is_floated() and "top" in box.remove_decoration_sides)
+        is_offset = is_offset or _is_rest_of_float(box)
         return Box(
             id=self._elements.id_of(element),
             name=label(element.tag.rpartition("}")[2], element.attrib),
@@ -176,6 +181,11 @@ class PageMeasurer:
     def _texts(self, found: Iterator[Any]) -> list[Text]:
         keeps = {box.element: box.style["white_space"] in _KEEPING_LINES for box in found}
         return [Text(self._elements.id_of(element), keeps_lines) for element, keeps_lines in keeps.items()]
+
+
+def _is_rest_of_float(box: Any) -> bool:
+    """Such a box keeps the place that it had on the page before, which may have been wider."""
+    return bool(box.is_floated() and "top" in box.remove_decoration_sides)
 
 
 def _sort_content(box: Any, element: Any, texts: list[Any], inner: list[Any]) -> None:
