@@ -38,7 +38,7 @@ test-cluster: setup
 	.venv/bin/pytest tests/cluster
 
 bench: setup
-	.venv/bin/python -m benchmarks.speed $(ROWS)
+	.venv/bin/python -m benchmarks.speed $(if $(SEED),--seeds $(SEED)) -- $(ROWS)
 
 sweep: setup
 	.venv/bin/python -m benchmarks.sweep $(if $(SEED),--seed $(SEED)) $(if $(filter 1,$(CUTS)),--cuts) $(OPTIONS)

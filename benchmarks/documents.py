@@ -9,6 +9,7 @@ from PIL import Image
 from examples import handbook
 
 PAGE = "@page { size: A4; margin: 20mm }"
+FONTS = ("sans-serif", "serif", "Arial", '"Times New Roman"', "Calibri", "Cambria", '"DejaVu Sans Condensed"')
 PAGED_MEDIA = """
 @page { @bottom-center { content: counter(page) " / " counter(pages) }
     @top-right { content: string(chapter) } }
@@ -26,44 +27,48 @@ def page(body: str, css: str = "", language: str = "en") -> str:
     return f"<!doctype html><html lang={language}><meta charset=utf-8><style>{PAGE}{css}</style>{body}"
 
 
-def manual(chapters: int, *, has_contents: bool = False, grown: int = 0) -> str:
+def typeface(seed: int) -> str:
+    """A style for running text. Seed 0 adds none."""
+    choose = Random(seed).choice
+    font = f"{choose(['10.5pt', '11pt'])}/{choose([1.3, 1.4, 1.5])} {choose(FONTS)}"
+    paragraphs = choose(["", "text-align: justify", "margin: .4em 0; text-indent: 1.5em"])
+    return f"body {{ font: {font} }} p {{ {paragraphs} }}" if seed else ""
+
+
+def manual(
+    chapters: int, seed: int = 0, *, has_contents: bool = False, has_breaks: bool = True, grown: int = 0
+) -> str:
     numbers = range(1, chapters + 1)
-    body = "".join(handbook.chapter(number, 14 * (number == grown)) for number in numbers)
+    body = "".join(handbook.chapter(number, 14 * (number == grown), seed) for number in numbers)
+    css = PAGE + typeface(seed) + ("" if has_breaks else "h1 { break-before: auto }")
     if not has_contents:
-        return handbook.document(body, PAGE)
+        return handbook.document(body, css)
     entries = "".join(f"<a href=#c{number}>{handbook.chapter_title(number)}</a>" for number in numbers)
-    return handbook.document(f"<nav>{entries}</nav>{body}", PAGE + PAGED_MEDIA)
+    return handbook.document(f"<nav>{entries}</nav>{body}", css + PAGED_MEDIA)
 
 
-def table(rows: int, *, is_uneven: bool = False) -> str:
-    random = Random(rows)
-
-    def row(number: int) -> str:
-        task = f"{random.choice(handbook.ACTIONS)} {random.choice(handbook.PARTS)}"
-        if is_uneven and random.random() < 0.2:
-            task = handbook.sentence(random)
-        day = f"2026-{random.randint(1, 12):02}-{random.randint(1, 28):02}"
-        cells = "".join(f"<td>{text}</td>" for text in (number, day, random.choice(handbook.PLACES), task))
-        return f"<tr>{cells}<td class=sum>{random.uniform(1, 99_999):,.2f}</td></tr>\n"
-
-    head = "<thead><tr><th>No.<th>Date<th>Station<th>Task<th>Cost</thead>"
-    return page(f"<h1>Ledger</h1><table>{head}<tbody>{''.join(map(row, range(1, rows + 1)))}</table>", TABLE)
+def one_page(seed: int = 0) -> str:
+    return page(f"<h1>Notice</h1>{handbook.paragraph(Random(seed))}", typeface(seed))
 
 
-def one_page() -> str:
-    return page(f"<h1>Notice</h1>{handbook.paragraph(Random(1))}")
-
-
-def real_manual(folder: Path) -> str:
-    """The Bash reference manual, from Debian's bash-doc."""
-    subprocess.run(["apt-get", "download", "-qq", "bash-doc"], cwd=folder, check=True, capture_output=True)
+def packaged(folder: Path, package: str, name: str) -> str:
+    """Reads a page from a Debian package, without the files that it links to."""
+    subprocess.run(["apt-get", "download", "-qq", package], cwd=folder, check=True, capture_output=True)
     subprocess.run(["dpkg", "-x", next(folder.glob("*.deb")), folder], check=True)
-    html = next(folder.rglob("bashref.html")).read_text(encoding="utf-8")
+    html = next(folder.rglob(name)).read_text(encoding="utf-8")
     return html.replace("</head>", f"<style>{PAGE}</style></head>")
 
 
-def photographs(folder: Path, count: int, scale: int = 1) -> str:
-    random = Random(count)
+def listing(lines: int, seed: int = 0) -> str:
+    random = Random(seed)
+    text = "\n".join(
+        f"{n:6} {random.choice(handbook.ACTIONS)} {random.choice(handbook.REASONS)}" for n in range(lines)
+    )
+    return page(f"<pre>{text}</pre>", "pre { font-size: 9pt }")
+
+
+def photographs(folder: Path, count: int, scale: int = 1, seed: int = 0) -> str:
+    random = Random(count + seed)
     width, height = 120 * scale, 80 * scale
     figures = []
     for number in range(count):
@@ -71,11 +76,13 @@ def photographs(folder: Path, count: int, scale: int = 1) -> str:
         noise.resize((10 * width, 10 * height), Image.Resampling.BICUBIC).save(folder / f"{number}.jpg")
         heading = f"<h1>Set {number}</h1>" * (number % 20 == 0)
         figures.append(f"{heading}<img src={number}.jpg>{handbook.paragraph(random)}")
-    return page("".join(figures), "img { display: block; width: 120mm } h1 { break-before: page }")
+    return page(
+        "".join(figures), typeface(seed) + "img { display: block; width: 120mm } h1 { break-before: page }"
+    )
 
 
-def japanese(chapters: int) -> str:
-    random = Random(chapters)
+def japanese(chapters: int, seed: int = 0) -> str:
+    random = Random(chapters + seed)
     # Kana, and the 2,965 kanji of JIS level 1, used as unevenly as in real text.
     kanji = [bytes([0xB0 + n // 94, 0xA1 + n % 94]).decode("euc_jp") for n in range(2965)]
     letters = [*map(chr, range(0x3042, 0x3094)), *kanji]
@@ -88,11 +95,12 @@ def japanese(chapters: int) -> str:
         f"<h1>第{number}章 {text(6)}</h1>" + "".join(f"<p>{text(200)}。</p>" for _ in range(50))
         for number in range(1, chapters + 1)
     )
-    return page(body, "h1 { break-before: page }", "ja")
+    font = f"{random.choice([14, 15, 16])}px {random.choice(['serif', 'sans-serif'])}" if seed else "initial"
+    return page(body, f"body {{ font: {font} }} h1 {{ break-before: page }}", "ja")
 
 
-def many_links(chapters: int) -> str:
-    random = Random(chapters)
+def many_links(chapters: int, seed: int = 0) -> str:
+    random = Random(chapters + seed)
 
     def entry(number: int, index: int) -> str:
         targets = (f"{random.randint(1, chapters)}-{random.randrange(200)}" for _ in range(4))
@@ -103,7 +111,7 @@ def many_links(chapters: int) -> str:
         f"<h1>Index {number}</h1>" + "".join(entry(number, index) for index in range(200))
         for number in range(1, chapters + 1)
     )
-    return page(body, "h1 { break-before: page }")
+    return page(body, typeface(seed) + "h1 { break-before: page }")
 
 
 def scripted(rows: int) -> str:

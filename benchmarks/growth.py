@@ -12,12 +12,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from benchmarks import documents
+from benchmarks import documents, tables
 from benchmarks.measure import Measurement, measure
 
 CASES = {
-    "table-20k": (lambda: documents.table(20_000), "Chromium"),
-    "table-200k": (lambda: documents.table(200_000), "Chromium"),
+    "table-20k": (lambda: tables.ledger(20_000), "Chromium"),
+    "table-200k": (lambda: tables.ledger(200_000), "Chromium"),
     "manual-1k": (lambda: documents.manual(110, has_contents=True), "Chromium"),
     "manual-10k": (lambda: documents.manual(1100, has_contents=True), "Chromium"),
     "weasyprint-manual-1k": (lambda: documents.manual(110, has_contents=True), "WeasyPrint"),

@@ -1,98 +1,147 @@
-"""`pagebinder convert` with default settings beside an engine used alone: `make bench [ROWS="table one"]`."""
+"""`pagebinder convert` beside an engine used alone: `make bench [SEED="1 2"] [ROWS="even one"]`."""
 
 import json
 import sys
+from argparse import ArgumentParser
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
-from benchmarks import documents
+from pypdf import PdfReader
+
+from benchmarks import documents, tables
 from benchmarks.measure import Measurement, measure
 from pagebinder.engines.chromium.browser import find_browser
 
 BIN = Path(sys.executable).parent
 WEASYPRINT, CHROMIUM = "WeasyPrint", "Chromium"
+BOTH = (WEASYPRINT, CHROMIUM)
+
+# Writes a document's assets into a folder and returns its HTML, for a seed.
+Write = Callable[[Path, int], str]
 
 
 @dataclass(frozen=True)
 class Row:
     name: str
-    write: Callable[[Path], str]
+    write: Write
     engine: str
-    peer: str
+    # If it is not the same engine.
+    peer: str = ""
     # The document as it was in an earlier conversion, whose cache is kept.
-    earlier: Callable[[], str] | None = None
+    earlier: Write | None = None
     runs: int = 1
+    is_real: bool = False
 
 
-def _manual(_: object = None, grown: int = 0) -> str:
-    return documents.manual(100, has_contents=True, grown=grown)
+class Run(NamedTuple):
+    measurement: Measurement
+    pages: int
+    size: int
+
+
+def _manual(_: Path, seed: int, grown: int = 0) -> str:
+    return documents.manual(100, seed, has_contents=True, grown=grown)
 
 
 ROWS = (
-    Row("manual", _manual, WEASYPRINT, WEASYPRINT),
-    Row("manual", _manual, CHROMIUM, WEASYPRINT),
-    Row("plain-manual", lambda _: documents.manual(300), CHROMIUM, CHROMIUM),
-    Row("table-20k", lambda _: documents.table(20_000), WEASYPRINT, WEASYPRINT),
-    Row("table-30k", lambda _: documents.table(30_000), CHROMIUM, CHROMIUM),
-    Row("real-manual", documents.real_manual, WEASYPRINT, WEASYPRINT),
-    Row("edited-manual", lambda _: _manual(grown=40), WEASYPRINT, WEASYPRINT, earlier=_manual),
-    Row("one-page", lambda _: documents.one_page(), WEASYPRINT, WEASYPRINT, runs=7),
-    Row("uneven-table", lambda _: documents.table(10_000, is_uneven=True), WEASYPRINT, WEASYPRINT),
-    Row("uneven-table", lambda _: documents.table(10_000, is_uneven=True), CHROMIUM, CHROMIUM),
-    Row("real-manual", documents.real_manual, CHROMIUM, CHROMIUM),
+    Row("even-table", lambda _, seed: tables.ledger(20_000, seed), WEASYPRINT),
+    Row("even-table", lambda _, seed: tables.ledger(30_000, seed), CHROMIUM),
+    Row("uneven-table", lambda _, seed: tables.ledger(10_000, seed, is_uneven=True), WEASYPRINT),
+    Row("uneven-table", lambda _, seed: tables.ledger(20_000, seed, is_uneven=True), CHROMIUM),
+    *(Row("styler-table", lambda _, seed: tables.styled_frame(5000, seed), engine) for engine in BOTH),
+    Row("manual", _manual, WEASYPRINT),
+    Row("manual", _manual, CHROMIUM, peer=WEASYPRINT),
+    Row("long-manual", lambda _, seed: documents.manual(300, seed), CHROMIUM),
+    Row("edited-manual", lambda folder, seed: _manual(folder, seed, grown=40), WEASYPRINT, earlier=_manual),
+    Row("one-page", lambda _, seed: documents.one_page(seed), WEASYPRINT, runs=7),
     *(
-        Row(name, write, engine, engine)
+        Row(name, write, engine)
         for name, write in {
-            "photographs": lambda folder: documents.photographs(folder, 400),
-            "japanese": lambda _: documents.japanese(30),
-            "many-links": lambda _: documents.many_links(25),
+            "unbroken-manual": lambda _, seed: documents.manual(100, seed, has_breaks=False),
+            "photographs": lambda folder, seed: documents.photographs(folder, 400, seed=seed),
+            "japanese": lambda _, seed: documents.japanese(30, seed),
+            "many-links": lambda _, seed: documents.many_links(25, seed),
+            "listing": lambda _, seed: documents.listing(40_000, seed),
         }.items()
-        for engine in (WEASYPRINT, CHROMIUM)
+        for engine in BOTH
     ),
-    Row("scripted", lambda _: documents.scripted(20_000), CHROMIUM, CHROMIUM),
+    *(
+        Row(name, lambda folder, _, place=place: documents.packaged(folder, *place), engine, is_real=True)
+        for name, place in {
+            "real-bash-manual": ("bash-doc", "bashref.html"),
+            "real-r-manual": ("r-doc-html", "R-exts.html"),
+        }.items()
+        for engine in BOTH
+    ),
+    Row("scripted", lambda *_: documents.scripted(20_000), CHROMIUM),
 )
 
 
-def _median(runs: int, *command: object) -> Measurement:
-    return sorted((measure(*command) for _ in range(runs)), key=lambda run: run.seconds)[runs // 2]
+def _run(runs: int, command: list[object], pdf: Path) -> Run:
+    middle = sorted((measure(*command) for _ in range(runs)), key=lambda run: run.seconds)[runs // 2]
+    return Run(middle, int(PdfReader(pdf).root_object["/Pages"]["/Count"]), pdf.stat().st_size)
 
 
-def compare(row: Row, folder: Path, peers: dict[tuple[str, str], tuple[Measurement, int]]) -> str:
+def compare(row: Row, seed: int, folder: Path, peers: dict[tuple[str, str], Run]) -> tuple[Run, Run]:
+    """Returns our run and the peer's. `peers` has those that need not run again."""
     source, ours, theirs = folder / "document.html", folder / "ours.pdf", folder / "peer.pdf"
     command = [BIN / "pagebinder", "convert", source, "-o", ours, "--json", "--engine", row.engine]
     if row.earlier:
         command += ["--cache", folder / "cache"]
-        source.write_text(row.earlier(), encoding="utf-8")
+        source.write_text(row.earlier(folder, seed), encoding="utf-8")
         measure(*command)
-    source.write_text(row.write(folder), encoding="utf-8")
-    own = _median(row.runs, *command)
-    if (row.name, row.peer) not in peers:
+    source.write_text(html := row.write(folder, seed), encoding="utf-8")
+    own = _run(row.runs, command, ours)
+    if (key := (html, peer := row.peer or row.engine)) not in peers:
         script = Path(__file__).with_name("peer_chromium.py")
-        program = [BIN / "weasyprint"] if row.peer == WEASYPRINT else [sys.executable, script, find_browser()]
-        peers[row.name, row.peer] = _median(row.runs, *program, source, theirs), theirs.stat().st_size
-    peer, peer_bytes = peers[row.name, row.peer]
-    result = json.loads(own.output)["result"]
+        program = [BIN / "weasyprint"] if peer == WEASYPRINT else [sys.executable, script, find_browser()]
+        peers[key] = _run(row.runs, [*program, source, theirs], theirs)
+    return own, peers[key]
+
+
+def _described(run: Run) -> str:
+    return f"{run.pages:,} pages, {run.measurement.seconds:.1f} s, {run.measurement.megabytes:,.0f} MB"
+
+
+def summary(row: Row, pairs: list[tuple[Run, Run]]) -> str:
+    speeds = [peer.measurement.seconds / own.measurement.seconds for own, peer in pairs]
+    memories = [own.measurement.megabytes / peer.measurement.megabytes for own, peer in pairs]
     cells = (
-        f"{row.name}, {result['pages']:,} pages",
+        row.name,
         row.engine,
-        row.peer,
-        f"**{peer.seconds / own.seconds:.2f}** ({own.seconds:.1f} s, {peer.seconds:.1f} s)",
-        f"**{own.megabytes / peer.megabytes:.2f}** ({own.megabytes:,.0f} MB, {peer.megabytes:,.0f} MB)",
-        f"{result['bytes'] / peer_bytes:.2f}",
+        f"{row.peer or row.engine}, {median(peer.measurement.seconds for _, peer in pairs):.1f} s",
+        f"{median(speeds):.2f} ({min(speeds):.2f})",
+        f"{median(memories):.2f} ({max(memories):.2f})",
+        f"{median(own.size / peer.size for own, peer in pairs):.2f}",
     )
     return f"| {' | '.join(cells)} |"
 
 
-def main(wanted: list[str]) -> None:
-    print("| Document | Our engine | Peer | Speed | Memory | Size |\n" + "| --- " * 6 + "|")
-    peers: dict[tuple[str, str], tuple[Measurement, int]] = {}
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("rows", nargs="*", help="beginnings of NAME:ENGINE")
+    parser.add_argument("--seeds", nargs="+", type=int, default=[1])
+    options = parser.parse_args()
+    print("| Document | Our engine | Peer | Speed (worst) | Memory (worst) | Size |\n" + "| --- " * 6 + "|")
+    peers: dict[tuple[str, str], Run] = {}
     for row in ROWS:
-        if not wanted or any(f"{row.name}:{row.engine}".startswith(start) for start in wanted):
-            with TemporaryDirectory() as folder:
-                print(compare(row, Path(folder), peers), flush=True)
+        if f"{row.name}:{row.engine}".startswith(tuple(options.rows or [""])):
+            pairs = []
+            for seed in options.seeds[: 1 if row.is_real else None]:
+                with TemporaryDirectory() as folder:
+                    pairs.append(compare(row, seed, Path(folder), peers))
+                own, peer = pairs[-1]
+                chunks = json.loads(own.measurement.output)["chunks"]["total"]
+                print(
+                    f"seed {seed}: {_described(own)}, {chunks} chunks; alone {_described(peer)}",
+                    file=sys.stderr,
+                )
+            print(summary(row, pairs), flush=True)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main()

@@ -41,9 +41,9 @@ def chapter_title(number: int) -> str:
     return f"{number}. {PLACES[number % 10]} station: the {PARTS[(number + number // 10) % 10]}"
 
 
-def chapter(number: int, extra_paragraphs: int = 0) -> str:
+def chapter(number: int, extra_paragraphs: int = 0, seed: int = 0) -> str:
     """About nine pages."""
-    random = Random(number)
+    random = Random(number + 100_000 * seed)
     html = f"<h1 id=c{number}>{chapter_title(number)}</h1>"
     for index, topic in enumerate(TOPICS, 1):
         html += f"<h2 id=c{number}-{index}>{number}.{index} {topic}</h2>"

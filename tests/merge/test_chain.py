@@ -7,11 +7,13 @@ from msgspec.structs import replace
 
 from pagebinder.contract.errors import ConversionError
 from pagebinder.contract.steps import MAX_ROUNDS
+from pagebinder.engines.chromium.traits import CHROMIUM
 from pagebinder.exchange.attributes import COLUMN
 from pagebinder.exchange.findings import Findings
 from pagebinder.exchange.flow import RESTART
 from pagebinder.exchange.layout import Page
 from pagebinder.exchange.placeholders import page_reference
+from pagebinder.exchange.rows import Cell, Heights, Room, Row
 from pagebinder.exchange.task import CutPage, Report, Window
 from pagebinder.merge.chain import MOST_CHUNKS, ChainBuilder
 from tests.support.flows import TABLE, flow_of, page, row
@@ -21,10 +23,10 @@ ROWS_PER_PAGE = 50
 
 
 class Rounds:
-    def __init__(self, flow, boundaries, limit=10, widest_rows=None):
+    def __init__(self, flow, boundaries, limit=10, widest_rows=None, heights=None):
         self.flow = flow
-        self.findings = Findings(widest_rows or {})
-        self.builder = ChainBuilder(flow, self.findings, boundaries, limit)
+        self.findings = Findings(widest_rows or {}, heights=heights or {})
+        self.builder = ChainBuilder(flow, self.findings, boundaries, limit, CHROMIUM)
         self.chain, self.orders = self.builder.walk()
 
     @property
@@ -44,7 +46,7 @@ class Rounds:
         self.builder.learn(reports)
         self.chain, self.orders = self.builder.walk()
 
-    def _window(self, order, end=None, pages=2, scale=None, entry=AGREED, wider=(), rows_per_page=0):
+    def _window(self, order, end=None, pages=2, scale=None, entry=AGREED, wider=(), row_starts=()):
         offset = self.flow.first_needed(order.start)
         end = (end or order.stop) - offset
         return Window(
@@ -59,7 +61,7 @@ class Rounds:
             exit=AGREED,
             spilled_anchors={},
             wider_rows=[index - offset for index in wider],
-            rows_per_page=rows_per_page,
+            row_starts=[(index - offset, page) for page, index in enumerate(row_starts)],
         )
 
 
@@ -189,23 +191,64 @@ def test_the_last_chunks_are_joined_but_never_across_a_restart(forced, joined):
     assert [(order.start, order.stop) for order in rounds.builder.walk()[1]] == joined
 
 
-def table():
-    """3,000 rows at blocks 1 to 3,000, which fill 60 pages."""
-    return Rounds(flow_of(*(row() for _ in range(3000))), [3001], widest_rows={TABLE: [1, 2, 3000]})
+def table(*, room=1000, is_uneven=False, rows=3000):
+    """Rows from block 1 on, fifty to a page. In an uneven table every tenth has five lines."""
+    low, high = (Row(20, (Cell(lines, 20 / lines, 0, 0, 2, 2),)) for lines in (1, 5))
+    blocks = [(int(is_uneven and number % 10 == 0),) for number in range(rows)]
+    heights = Heights(Room(room), [low, high][: 1 + is_uneven], blocks, is_complete=not is_uneven)
+    flow = flow_of(*(row() for _ in range(rows)))
+    return Rounds(flow, [rows + 1], widest_rows={TABLE: [1, 2, rows]}, heights={TABLE: heights})
 
 
-def test_even_rows_are_sampled_and_then_ordered_in_whole_pairs_of_pages():
-    rounds = table()
+def after_sample(**options):
+    rounds = table(**options)
     assert rounds.ordered == [(0, 181)]
-    rounds.answer(end=151, rows_per_page=ROWS_PER_PAGE)
+    rounds.answer(end=151, row_starts=[51, 101, 151])
+    return rounds
+
+
+@pytest.mark.parametrize("room", [1000, 700], ids=["as measured", "on pages that hold more"])
+def test_even_rows_are_sampled_and_then_all_ordered_in_whole_pages(room):
+    rounds = after_sample(room=room)
     assert len(rounds.ordered) >= 5
-    assert all((stop - start) % (2 * ROWS_PER_PAGE) == 0 for start, stop in rounds.ordered[:-1])
+    assert all((stop - start) % ROWS_PER_PAGE == 0 for start, stop in rounds.ordered[:-1])
     assert (rounds.ordered[0][0], rounds.ordered[-1][1]) == (151, 3001)
 
 
-def test_uneven_rows_are_left_to_one_chunk():
+def test_chunks_keep_their_side_where_sides_differ():
     rounds = table()
-    rounds.answer(end=151)
+    rounds.flow.needs_side = True
+    rounds.answer(end=151, row_starts=[51, 101, 151])
+    assert all((stop - start) % (2 * ROWS_PER_PAGE) == 0 for start, stop in rounds.ordered[:-1])
+
+
+def test_a_wrong_prediction_costs_one_wave_and_the_rest_stays_parallel():
+    rounds = after_sample(is_uneven=True, rows=15_000)
+    first_wave = rounds.ordered
+    assert len(first_wave) == 6
+    (start, stop) = first_wave[2]
+    rounds.answer({start: {"end": stop + 7}})
+    assert rounds.ordered[0][0] == stop + 7
+    sizes = []
+    while rounds.ordered:
+        sizes.append(len(rounds.ordered))
+        rounds.answer()
+    assert sizes[:2] == [4, 8]
+    assert len(rounds.findings.orders) - len(rounds.chain) == 3
+
+
+def test_a_table_whose_predictions_keep_failing_is_left_to_one_chunk():
+    rounds = after_sample(is_uneven=True, rows=15_000)
+    for _ in range(6):
+        assert len(rounds.ordered) > 1
+        start, stop = rounds.ordered[0]
+        rounds.answer({start: {"end": stop + 7}})
+    assert rounds.ordered == [(stop + 7, 15_001)]
+
+
+def test_heights_that_do_not_explain_the_sample_leave_the_table_to_one_chunk():
+    rounds = table()
+    rounds.answer(end=151, row_starts=[21, 41, 71, 111, 151, 152])
     assert rounds.ordered == [(151, 3001)]
 
 
@@ -213,4 +256,4 @@ def test_a_wider_row_joins_every_later_order_and_voids_the_windows_without_it():
     rounds = table()
     rounds.answer(end=151, wider=[77])
     assert rounds.chain == []
-    assert [order.widest_rows for order in rounds.orders] == [{TABLE: [1, 2, 77, 3000]}]
+    assert [(order.stop, order.widest_rows) for order in rounds.orders] == [(181, {TABLE: [1, 2, 77, 3000]})]

@@ -1,16 +1,12 @@
 """The central promise, on generated documents: cut small, they equal one render."""
 
 import os
-import subprocess
-import sys
 from itertools import product
-from pathlib import Path
 
 import pytest
 
-from pagebinder.engines.chromium.browser import find_browser
 from tests.support.generated import LAYOUTS, Author, features_for
-from tests.support.pdf import ENGINES, Pdf, convert, differences
+from tests.support.pdf import ENGINES, alone, convert, differences
 
 # For a longer search: PAGEBINDER_TEST_SEEDS=0:500
 SEEDS = range(*map(int, os.environ.get("PAGEBINDER_TEST_SEEDS", "0:8").split(":")))
@@ -34,7 +30,6 @@ MENDED = {
         *("leaders", "hyphens", "recto", "front", "restarts"),
     },
 }
-PEER_CHROMIUM = Path(__file__).parents[2] / "benchmarks/peer_chromium.py"
 
 
 @pytest.mark.parametrize(("engine", "seed"), [*product(ENGINES, SEEDS), *KEPT])
@@ -54,11 +49,9 @@ def test_a_cut_document_equals_what_the_engine_makes_alone(engine, seed, tmp_pat
     if features & {"running", "tabs"}:
         # WeasyPrint lays their pages out again, and then misplaces what ran over into them.
         features -= {"floats", "float", "footnotes"}
-    source, peer = tmp_path / "document.html", Pdf(tmp_path / "peer.pdf")
+    source = tmp_path / "document.html"
     source.write_text(Author(seed, features).document(), encoding="utf-8")
-    chromium = [PEER_CHROMIUM, find_browser()]
-    program = ["-m", "weasyprint", "-q", "-p"] if engine == "weasyprint" else chromium
-    subprocess.run([sys.executable, *program, source, peer.path], check=True)
+    peer = alone(source, engine)
     cut = convert(source, tmp_path, "--engine", engine, "--jobs", 1, chunking__pages=3, page__overflow="Clip")
     assert differences(peer, cut, navigation=False) == {}
     if engine == "weasyprint":

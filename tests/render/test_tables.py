@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from tests.support.pdf import ENGINES, convert, differences
+from benchmarks import tables
+from tests.support.pdf import ENGINES, alone, convert, differences
 
 pytestmark = pytest.mark.parametrize("engine", ENGINES)
 
@@ -31,21 +32,47 @@ def compare(html, engine, folder):
     return cut
 
 
-def test_rows_of_one_height_are_rendered_in_parallel(engine, tmp_path):
-    assert compare(ledger(lambda n: "barrel"[: 2 + n % 5]), engine, tmp_path).status["chunks"]["total"] >= 3
+def lost_chunks(pdf):
+    """How many were rendered in vain, at least. Each of the others has one window or more."""
+    return pdf.status["chunks"]["total"] - (pdf.status["cuts"] + 1)
+
+
+def test_rows_of_one_height_are_rendered_in_parallel_and_once(engine, tmp_path):
+    # The widest row's text is the shortest.
+    html = ledger(lambda n: "<i class=big>iiiiiiii</i>" if n == 377 else f"<i>salt and tar {n}</i>")
+    pdf = compare(html, engine, tmp_path)
+    assert pdf.status["chunks"]["total"] >= 3
+    assert lost_chunks(pdf) <= 0
+
+
+def test_uneven_rows_and_rowspans_are_rendered_in_parallel_and_once(engine, tmp_path):
+    html = tables.ledger(800, seed=3, is_uneven=True)
+    cut = convert(html, tmp_path, "--engine", engine, chunking__pages=4)
+    assert differences(convert(html, tmp_path, "--engine", engine, chunking__enabled=False), cut) == {}
+    assert cut.status["chunks"]["total"] >= 3
+    assert lost_chunks(cut) <= 0
 
 
 def test_a_prediction_that_fails_is_mended(engine, tmp_path):
-    compare(ledger(lambda n: "salt<br>and<br>tar" if n == 260 else "salt"), engine, tmp_path)
+    # Nothing that is measured tells that this cell is higher.
+    style = "<style>i::after { content: attr(title); white-space: pre }</style>"
+    html = ledger(lambda n: '<i title="\n\nx">salt</i>' if n == 260 else "<i>salt</i>")
+    compare(html.replace("<table>", f"{style}<table>"), engine, tmp_path)
 
 
-def test_a_wide_row_that_no_guess_would_find_sets_the_columns(engine, tmp_path):
-    # Its text is the shortest, and its markup is like that of the others.
-    compare(
-        ledger(lambda n: "<i class=big>iiiiiiii</i>" if n == 377 else f"<i>salt and tar {n}</i>"),
-        engine,
-        tmp_path,
+def test_a_wide_row_that_no_measure_finds_sets_the_columns(engine, tmp_path):
+    # The ruler takes a cell's whole text to be in the style of its longest part.
+    html = ledger(
+        lambda n: "x<i class=big>i i i i i</i>" if n == 377 else f"salt and tar {n}<i class=big>i</i>"
     )
+    assert lost_chunks(compare(html, engine, tmp_path)) > 0
+
+
+def test_a_style_for_each_cell_is_drawn_as_by_the_engine_alone(engine, tmp_path):
+    (source := tmp_path / "frame.html").write_text(tables.styled_frame(450, columns=3), encoding="utf-8")
+    cut = convert(source, tmp_path, "--engine", engine, chunking__pages=3)
+    assert differences(alone(source, engine), cut, navigation=False) == {}
+    assert cut.status["chunks"]["total"] >= 2
 
 
 def test_a_header_and_a_caption_count_by_themselves(engine, tmp_path):

@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 import pytest
 
-from benchmarks import documents
+from benchmarks import documents, tables
 from tests.source.helpers import png
 from tests.support.generated import STYLES, Author
 
@@ -224,7 +224,7 @@ def test_plain_documents_stay_on_weasyprint(gathered):
     features = STYLES.keys() - {"svg", "initials", "obstacles"}
     pages = [
         documents.manual(1, has_contents=True),
-        documents.table(100),
+        tables.ledger(100),
         documents.japanese(1),
         documents.many_links(1),
         Author(1, features - {"footnotes"}).document().replace("<ol reversed>", "<ol>"),

@@ -6,6 +6,7 @@ from pagebinder import css
 from pagebinder.css.cascade import Cascade
 from pagebinder.css.conditions import Medium
 from pagebinder.exchange.flow import BODY, Block, Container, Flow
+from pagebinder.exchange.head import Head
 
 TABLE, SECTION = 2, 3
 
@@ -14,7 +15,7 @@ def flow_of(*blocks):
     """A flow of these blocks, between the empty ones that open and close every flow."""
     containers = [Container(-1, "html", {}), Container(0, "body", {})]
     containers += [Container(BODY, "table", {}), Container(TABLE, "tbody", {})]
-    return Flow("", "", containers, [Block(BODY, can_cut=False), *blocks, Block(BODY)])
+    return Flow("", Head(), containers, [Block(BODY, can_cut=False), *blocks, Block(BODY)])
 
 
 def page(text="text", *, forced="", pages=1.0):

@@ -16,6 +16,8 @@ from PIL import Image, ImageChops, ImageFilter
 from pypdf import PdfReader
 from selectolax.lexbor import LexborHTMLParser
 
+from pagebinder.engines.chromium.browser import find_browser
+
 ENGINES = ("weasyprint", "chromium")
 COMMAND = str(Path(sys.executable).with_name("pagebinder"))
 _numbers = count()
@@ -159,6 +161,14 @@ def convert(source, folder, *flags, fails=False, env=None, **fields):
     if not fails:
         _run("qpdf", "--check", f"--password={(env or {}).get('PAGEBINDER_USER_PASSWORD', '')}", output)
     return Pdf(output, json.loads(done.stdout))
+
+
+def alone(source, engine):
+    """Converts a file with the engine alone."""
+    chromium = [Path(__file__).parents[2] / "benchmarks/peer_chromium.py", find_browser()]
+    program = ["-m", "weasyprint", "-q", "-p"] if engine == "weasyprint" else chromium
+    _run(sys.executable, *program, source, output := source.with_name("alone.pdf"))
+    return Pdf(output)
 
 
 def differences(one, other, *, navigation=True, dpi=60):

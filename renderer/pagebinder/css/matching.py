@@ -14,6 +14,7 @@ from tinycss2.nth import parse_nth
 
 from pagebinder import css
 from pagebinder.css import Token, pseudo_classes, relatives
+from pagebinder.css.element_index import ElementIndex
 from pagebinder.css.relatives import is_nth
 from pagebinder.exchange.attributes import IN_CROWD, NTH_PREFIX
 
@@ -32,8 +33,9 @@ class _InvalidError(Exception):
 class Matcher:
     """Marks elements while it works, so `close` it before the tree is written out or changed."""
 
-    def __init__(self, tree: LexborHTMLParser) -> None:
+    def __init__(self, tree: LexborHTMLParser, index: ElementIndex | None = None) -> None:
         self._tree = tree
+        self._index = index or ElementIndex(tree)
         # By what they stand for.
         self._marks: dict[str, str] = {}
         self._marked: list[tuple[str, list[LexborNode]]] = []
@@ -61,7 +63,7 @@ class Matcher:
     def _search(self, selector: str) -> list[LexborNode]:
         if selector == _NOTHING:
             return []
-        found = self._tree.css(selector)
+        found = self._index.search(selector)
         # lexbor gives an element once for each selector of a list.
         return list({node.mem_id: node for node in found}.values()) if "," in selector else found
 

@@ -1,5 +1,6 @@
 """Reads selectors, and pins those whose answer a cut would change."""
 
+import re
 from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ from pagebinder.css.matching import Matcher
 from pagebinder.css.pseudo_classes import LEGACY_PSEUDO_ELEMENTS
 from pagebinder.exchange.attributes import PINNED_PREFIX
 
+# Generated sheets have these by the hundred thousand, and they need no parser.
+_ONE_NAME = re.compile(r"[#.][a-zA-Z_][\w-]*", re.ASCII)
 _STRUCTURAL = ("first-", "last-", "only-", "nth-", "has", "empty")
 # No cut falls inside a row, so its cells keep their neighbours.
 _NEVER_CUT_APART = ("td", "th")
@@ -29,6 +32,8 @@ class Selector:
 
 @cache
 def parse(text: str) -> Selector | None:
+    if _ONE_NAME.fullmatch(text):
+        return Selector(text, "", (1, 0, 0) if text.startswith("#") else (0, 1, 0))
     tokens = css.tokens_of(text)
     element, pseudo = _split_pseudo_element(tokens)
     if pseudo and (not element or element[-1].type == "whitespace" or _is_combinator(element[-1])):
@@ -55,6 +60,8 @@ def depends_on_neighbours(selector: str) -> bool:
 
 
 def _pinned(matcher: Matcher, selector: str, attributes: dict[str, str]) -> str:
+    if not any(sign in selector for sign in ":+~"):
+        return selector
     tokens = css.tokens_of(selector)
     end, tag = _structural_prefix(_split_pseudo_element(tokens)[0])
     prefix = css.text_of(tokens[:end])

@@ -19,7 +19,7 @@ from pagebinder.exchange.plan import PLAN_FILE, Plan
 from pagebinder.exchange.storage import load, save
 from pagebinder.merge.rounds import FINDINGS_FILE, Round
 from pagebinder.plan.planner import make_plan
-from pagebinder.plan.row_measuring import find_widest_rows
+from pagebinder.plan.row_measuring import measure_tables
 from pagebinder.source.gather import gather
 from pagebinder.workers.pool import Workers
 
@@ -47,14 +47,15 @@ def plan(
         is_large = len(bundle.tree.raw_html) > _SURELY_CUT_BYTES
         workers.warm_up(bundle.engine.name, for_chunks if is_large else 1)
         progress.tell("choosing the cuts")
-        made, candidates = make_plan(bundle, request.spec, request.today, workers)
+        planned = make_plan(bundle, request.spec, request.today, workers)
+        made = planned.plan
         # The tree is the largest thing that this process ever holds.
         del bundle
         if not made.is_whole:
             workers.warm_up(made.options.engine, for_chunks)
             gc.collect()
         progress.tell("preparing the chunks")
-        findings = Findings(find_widest_rows(made, candidates, out / ASSETS_FOLDER, workers))
+        findings = measure_tables(planned, out / ASSETS_FOLDER, workers)
         outcome = Round(made, findings, out, out, workers, request.secrets).run({}, None)
         if outcome.result is None:
             save(out / PLAN_FILE, made)

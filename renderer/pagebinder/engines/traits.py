@@ -22,6 +22,18 @@ class WindowSizes:
 
 
 @dataclass(frozen=True, kw_only=True)
+class RowBreaking:
+    """How a table row is broken at the end of a page."""
+
+    # Whether that happens although one of its cells must leave all its lines to the next page.
+    lets_cells_wait: bool
+    # Whether a cell is broken that has too few lines for both `orphans` and `widows`.
+    gives_up_widows: bool
+    # Whether `break-inside: avoid` also holds for the rows that its cells span.
+    avoids_along_rowspan: bool
+
+
+@dataclass(frozen=True, kw_only=True)
 class Traits:
     """What one engine does. No field has a default, so that a new engine must answer every question."""
 
@@ -81,6 +93,7 @@ class Traits:
     carries_white_space_across_blocks: bool
     # Whether a box with `overflow: auto` may run over several pages.
     breaks_scrolling_boxes: bool
+    rows: RowBreaking
     # The page layouts in whose main column a page's lines depend on nothing but the column's width.
     cuts_columns_of: tuple[Literal["flex", "grid", "float", "absolute"], ...]
     # Whether `top` counts from the containing block's first page, and `bottom` from its last.

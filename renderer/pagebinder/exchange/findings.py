@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from pagebinder.exchange.rows import Heights
+
 
 class Order(Struct):
     start: int
@@ -12,6 +14,17 @@ class Order(Struct):
     widest_rows: dict[int, list[int]]
     # How many of its blocks may be cut at. With fewer, the same stretch may get another answer.
     cuts: int
+
+
+class Wave(Struct):
+    """The chunks that were last ordered from the predicted page starts of a table."""
+
+    start: int
+    end: int
+    # The most that it could have had.
+    size: int
+    # How many earlier waves did not end where they should.
+    misses: int
 
 
 class Findings(Struct):
@@ -30,5 +43,7 @@ class Findings(Struct):
     whole_containers: list[int] = []
     # Whether something has shrunk a document whose `Flow.scale_follows_sides`, which then has no cut.
     is_whole_for_scale: bool = False
-    # Tables whose page starts have been predicted, or cannot be. One try each.
-    predicted: list[str] = []
+    # By table: those long enough to be shared out.
+    heights: dict[int, Heights] = {}
+    # By the boundary that ends a stretch of such a table, and the table.
+    waves: dict[str, Wave] = {}

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from pagebinder.exchange.attributes import COLUMN, WIDEST_ROW
 from pagebinder.exchange.counters import State, counter_values
+from pagebinder.exchange.head import Head
 from pagebinder.exchange.markup import start_tag, with_attributes
 from pagebinder.exchange.placeholders import ROW_END, placeholders
 
@@ -72,7 +73,7 @@ class Container(Struct, array_like=True):
 
 class Flow(Struct):
     doctype: str
-    head: str
+    head: Head
     # The first two are <html> and <body>.
     containers: list[Container]
     # The last one is empty: it only says what is still open at the end.
@@ -199,21 +200,29 @@ class Flow(Struct):
                 for item in sorted(carried, key=lambda item: item.position)
             ]
             containers.append(replace(container, parent=renumbered[container.parent], carried=carried))
+        markup = [block.html for block in blocks]
+        for container in containers:
+            markup += [start_tag("", container.attributes), container.sides_before, container.sides_after]
+            markup += (item.html for item in container.carried)
         return replace(
             self,
+            head=self.head.within("".join(markup)),
             containers=containers,
             blocks=[replace(block, parent=renumbered[block.parent]) for block in blocks],
             has_beginning=first == 0,
             has_end=end == self.end,
         )
 
-    def _widest_row(self, index: int) -> Carried:
+    def row_apart(self, index: int, attributes: str, section_style: str = "") -> str:
+        """Writes a table's block in a section of its own."""
         block = self.blocks[index]
         section = self.containers[block.parent]
-        row = with_attributes(block.html.partition(ROW_END)[0], f" {WIDEST_ROW}")
+        row = with_attributes(block.html.partition(ROW_END)[0], attributes)
         before = self.counting_row(index) + (" " if block.follows_space else "")
-        html = f"{start_tag(section.tag, section.attributes)}{before}{row}</{section.tag}>"
-        return Carried(index, html, is_widest_row=True)
+        return f"{start_tag(section.tag, section.attributes, section_style)}{before}{row}</{section.tag}>"
+
+    def _widest_row(self, index: int) -> Carried:
+        return Carried(index, self.row_apart(index, f" {WIDEST_ROW}"), is_widest_row=True)
 
 
 def made_at(block: Block, *depths: int) -> str:

@@ -88,8 +88,8 @@ class Window(Struct):
     # Anchors just before `end` that take no room and landed on the next page.
     spilled_anchors: dict[str, tuple[float, float]]
     wider_rows: list[int]
-    # Set if it ends among table rows of one height.
-    rows_per_page: int
+    # Some of the table rows that start its pages, or the page after them, each with that page.
+    row_starts: list[tuple[int, int]]
     body: Body = Body()
     zooms: list[float] = []
     file: str = ""

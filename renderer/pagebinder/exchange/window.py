@@ -60,14 +60,13 @@ def window_html(
     is_whole = is_first and is_last and flow.end == 1
     first = start if is_first else flow.first_needed(start)
     content = "".join(_blocks(flow, first, start, end, marked))
-    head = f"<head>{flow.head}{'' if is_whole else f'<style>{_WINDOW_CSS}</style>'}</head>"
     if is_first:
-        root, body = (start_tag(c.tag, c.attributes) for c in flow.containers[: BODY + 1])
-        opening = root + head + body
+        root, *opening = (start_tag(c.tag, c.attributes) for c in flow.containers[: BODY + 1])
     else:
-        root, *rest = _lead_in(flow, first, start, content, extra_page, side_pages)
-        opening = root + head + "".join(rest)
-    return f"{flow.doctype}{opening}{content}{'' if is_last else ''.join(_lead_out(flow, end, content))}"
+        root, *opening = _lead_in(flow, first, start, content, extra_page, side_pages)
+    body = "".join([*opening, content, *(() if is_last else _lead_out(flow, end, content))])
+    head = flow.head.within(root + body).html() + ("" if is_whole else f"<style>{_WINDOW_CSS}</style>")
+    return f"{flow.doctype}{root}<head>{head}</head>{body}"
 
 
 def overrun_end(flow: Flow, stop: int) -> int:

@@ -14,14 +14,18 @@ from typing import NamedTuple
 
 from pagebinder.contract.errors import ConversionError, Reason
 from pagebinder.contract.steps import MAX_ROUNDS
+from pagebinder.engines.traits import Traits
 from pagebinder.exchange.findings import Findings, Order
 from pagebinder.exchange.flow import RESTART, SIDES, Flow
 from pagebinder.exchange.layout import same_scale
 from pagebinder.exchange.task import Report, Window, rescaled
 from pagebinder.exchange.window import overrun_end
+from pagebinder.merge.predictions import Predictor, Stretch
+from pagebinder.tables.pages import SHARED_FROM_CHUNKS, stretches
 
 # A sample of a table must hold a full page, however wrong the estimate of a row's height.
 _SAMPLE_PAGES, _SAMPLE_ROWS = 3.5, 180
+_TELLING_WINDOWS = 8
 # Over all rounds. Each chunk is a Job.
 MOST_CHUNKS = 200
 
@@ -59,7 +63,10 @@ def unsettled() -> ConversionError:
 
 
 class ChainBuilder:
-    def __init__(self, flow: Flow, findings: Findings, boundaries: list[int], chunk_limit: float) -> None:
+    def __init__(
+        self, flow: Flow, findings: Findings, boundaries: list[int], chunk_limit: float, engine: Traits
+    ) -> None:
+        self._predictor = Predictor(flow, findings, engine, chunk_limit)
         self._flow = flow
         self._findings = findings
         self._boundaries = boundaries
@@ -110,7 +117,7 @@ class ChainBuilder:
             usable = [window for window in self._starting_at[position] if self._is_usable(window)]
             current = next((window for window in usable if self._is_current(window, is_odd)), None)
             if current is None:
-                gap = self._redo(usable[0], is_odd) if usable else self._explore(position, previous)
+                gap = self._redo(usable[0], is_odd) if usable else self._explore(position, is_odd, chain)
                 orders += [
                     self._order(start, stop, is_odd) for start, stop in pairwise([position, *gap.stops])
                 ]
@@ -223,31 +230,26 @@ class ChainBuilder:
         stop = last.end if last.end not in self._findings.missed_stops else self._boundary_after(last.end)
         return _Gap([stop], stop, pages)
 
-    def _explore(self, position: int, previous: Placed | None) -> _Gap:
+    def _explore(self, position: int, is_odd: bool, chain: list[Placed]) -> _Gap:
         """Orders what no window covers: up to the next boundary, or a long table in predicted pieces."""
         boundary = self._boundary_after(position)
-        for table, rows in self._rows.items():
+        for table in self._findings.heights:
+            rows = self._rows[table]
             first, last = max(rows[0], position), min(rows[-1], boundary)
-            attempt = f"{table} {self._findings.scale} {len(self._findings.widest_rows[table])}"
-            if self._weights[last] - self._weights[first] < 1.5 * self._limit:
+            if self._weights[last] - self._weights[first] < SHARED_FROM_CHUNKS * self._limit:
                 continue
-            if attempt in self._findings.predicted:
-                continue
+            if position > rows[0]:
+                stretch = Stretch(table, rows[0], position, last, boundary)
+                stops = self._predictor.stops(stretch, _seen_in(rows, chain), self._has_window)
+                return _Gap(stops, stops[-1] if self._has_window(stops[-1]) else boundary)
+            # Only a render tells how much of its first page is left to the table.
             sample_end = max(self._flow.advance(first, pages=_SAMPLE_PAGES), first + _SAMPLE_ROWS)
-            is_sampled = position > rows[0] or sample_end in self._findings.missed_stops
-            if not is_sampled and sample_end < last:
+            if sample_end < last and self._order(position, sample_end, is_odd) not in self._answered:
                 return _Gap([sample_end], boundary)
-            self._findings.predicted.append(attempt)
-            if position > rows[0] and previous and (per_page := previous.window.rows_per_page):
-                page_weight = (self._weights[last] - self._weights[first]) / (last - first) * per_page
-                # An even number of pages keeps each chunk on the same side.
-                stride = per_page * 2 * max(1, round(self._limit / page_weight / 2))
-                stops = [*range(first + stride, last - stride // 3, stride)]
-                # The last chunks are halved, so that parallel workers finish together.
-                half = stride // per_page // 4 * 2 * per_page
-                stops += [stop - half for stop in stops[-2:] if half]
-                return _Gap([*sorted(stops), boundary], boundary)
         return _Gap([boundary], boundary)
+
+    def _has_window(self, position: int) -> bool:
+        return any(map(self._is_usable, self._starting_at.get(position, ())))
 
     def _boundary_after(self, position: int) -> int:
         later = self._boundaries[bisect_right(self._boundaries, position) :]
@@ -270,3 +272,13 @@ class ChainBuilder:
 
     def _tables_in(self, first: int, end: int) -> Iterator[int]:
         return (table for table, rows in self._rows.items() if rows[0] <= end and rows[-1] >= first)
+
+
+def _seen_in(rows: list[int], chain: list[Placed]) -> list[tuple[int, int, int]]:
+    """Lists the stretches between two of these rows that the latest windows have seen to start pages."""
+    return [
+        (placed.offset + first, placed.offset + end, pages)
+        for placed in chain[-_TELLING_WINDOWS:]
+        for first, end, pages in stretches(placed.window.row_starts)
+        if rows[0] < placed.offset + first and placed.offset + end <= rows[-1]
+    ]

@@ -9,6 +9,7 @@ from pagebinder.contract.status import MAX_LISTED
 from pagebinder.contract.steps import MAX_ROUNDS, RESULT_FILE, Outcome, Secret
 from pagebinder.engines.fitting.measures import label
 from pagebinder.engines.glyphs import one_for_each_script
+from pagebinder.engines.registry import TRAITS
 from pagebinder.exchange.assets import ASSETS_FOLDER
 from pagebinder.exchange.findings import Findings, Order
 from pagebinder.exchange.plan import Plan
@@ -49,7 +50,9 @@ class Round:
         self._out = out
         self._workers = workers
         self._secrets = secrets
-        self._builder = ChainBuilder(plan.flow, findings, plan.boundaries, plan.chunk_limit)
+        self._builder = ChainBuilder(
+            plan.flow, findings, plan.boundaries, plan.chunk_limit, TRAITS[plan.options.engine]
+        )
         self._margins = MarginDrawer(plan, planned / ASSETS_FOLDER, workers, out / _MARGINS_FOLDER)
         self._weights = plan.flow.running_weights()
 

@@ -12,10 +12,12 @@ from pagebinder.contract.errors import ConversionError, Reason
 from pagebinder.contract.spec.layout import Chunking
 from pagebinder.css import page_rules, selectors
 from pagebinder.css.counters import integer_attribute
+from pagebinder.css.names import head_of
 from pagebinder.exchange.flow import BODY, RESTART, Block, Container, Flow
+from pagebinder.exchange.head import Head
 from pagebinder.exchange.placeholders import BRACKET, ROW_END
 from pagebinder.exchange.plan import BackdropSource, MarginSource
-from pagebinder.plan import carried, widest_rows
+from pagebinder.plan import carried
 from pagebinder.plan.added_breaks import ADDED_BREAK_CSS, add_page_breaks
 from pagebinder.plan.backdrop import backdrop_elements, split_off_backdrop
 from pagebinder.plan.columns import Columns, find_columns
@@ -30,6 +32,8 @@ from pagebinder.source.markup import doctype
 _SEPARATOR = f"{BRACKET}|{BRACKET}"
 # A box as high as a page reaches into the next one. The third allows for a poor estimate.
 _WRAPPER_PAGES = 3
+# Every window of a table this short holds all its rows, which is exact.
+_ALL_ROWS = 200
 _NO_BLOCKS = "it has no block element that a page could start at"
 
 
@@ -37,8 +41,8 @@ _NO_BLOCKS = "it has no block element that a page could start at"
 class Built:
     flow: Flow
     margins: MarginSource | None
-    # By table: the rows that probably set its column widths.
-    widest_rows: dict[int, list[int]] = field(default_factory=dict)
+    # By table that may be cut: its blocks.
+    rows: dict[int, list[int]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     backdrop: BackdropSource | None = None
 
@@ -96,29 +100,26 @@ def cut_flow(document: Document, found: Survey, chunking: Chunking, window: floa
     for container, node in zip(found.containers, found.container_nodes, strict=True):
         container.attributes = node.attributes
     found.containers[BODY].carried = carried.body_fixtures(document, found)
-    guesses = {}
     for table, rows in found.rows.items():
         found.containers[table].carried = carried.table_fixtures(
             found.container_nodes[table], document, found
         )
-        found.containers[table].is_sampled = len(rows) > widest_rows.ALL_ROWS
+        found.containers[table].is_sampled = len(rows) > _ALL_ROWS
         found.containers[table].counts_rows = len({found.blocks[index].counters for index in rows}) > 1
-        guesses[table] = widest_rows.candidates({index: _rows_of(found, index) for index in rows})
 
     needs_side = _needs_side(document)
-    head = _head(document)
+    head = _head(document, ADDED_BREAK_CSS if chunking.seams == "PageBreak" else "")
     _distribute_html(document, found)
     flow = Flow(
         doctype(document.tree), head, found.containers, found.blocks, found.blocks[0].page_name, needs_side
     )
     if chunking.seams == "PageBreak":
-        flow.head += f"<style>{ADDED_BREAK_CSS}</style>"
         add_page_breaks(flow, found, window)
     else:
         flow.scale_follows_sides = document.has_uneven_sides
     notes = _uncut_stretches(flow, found, window)
     _bar_boxes_of_wrappers(document, found, flow)
-    return Built(flow, margins, guesses, notes, backdrop)
+    return Built(flow, margins, found.rows, notes, backdrop)
 
 
 def _bar_boxes_of_wrappers(document: Document, found: Survey, flow: Flow) -> None:
@@ -153,11 +154,11 @@ def _split_off_margins(document: Document) -> MarginSource | None:
     return split_off_margins(document, definitions)
 
 
-def _head(document: Document) -> str:
+def _head(document: Document, own_css: str = "") -> Head:
     sheets, medium = document.sheets, document.medium
     if not medium.engine.adds_blank_page_for_side and _has_sided_breaks(document):
         sheets = [*sheets, blank_page_rules(sheets, medium, document.cascade)]
-    return css.style_elements(sheets)
+    return head_of([*sheets, css.parse_sheet(own_css)])
 
 
 def _root_and_body(document: Document) -> tuple[LexborNode, LexborNode]:
@@ -165,16 +166,6 @@ def _root_and_body(document: Document) -> tuple[LexborNode, LexborNode]:
     if root is None or body is None:
         raise ConversionError(Reason.SOURCE_EMPTY, "the document has no body")
     return root, body
-
-
-def _rows_of(found: Survey, index: int) -> list[LexborNode]:
-    rows = []
-    node = found.block_nodes[index]
-    while node is not None and found.first_block.get(node.mem_id, index) == index:
-        if node.tag == "tr":
-            rows.append(node)
-        node = node.next
-    return rows
 
 
 def _distribute_html(document: Document, found: Survey) -> None:

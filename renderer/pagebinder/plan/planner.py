@@ -6,6 +6,7 @@ from typing import NamedTuple
 from pagebinder import css
 from pagebinder.contract.spec import ConversionSpec
 from pagebinder.css import geometry, page_rules
+from pagebinder.css.names import shaping_names
 from pagebinder.engines.traits import Traits
 from pagebinder.exchange.layout import Fit, Options
 from pagebinder.exchange.plan import Plan
@@ -30,8 +31,10 @@ _LONGEST_WHOLE_WINDOWS = 1.25
 
 class Planned(NamedTuple):
     plan: Plan
-    # By table: the rows that may set its column widths.
-    candidate_rows: dict[int, list[int]]
+    # By table that may be cut: its blocks.
+    rows: dict[int, list[int]]
+    # The names in the CSS that may change a size, if a table is to be measured.
+    shaping: dict[str, int]
 
 
 def make_plan(bundle: Bundle, spec: ConversionSpec, today: date, workers: Workers) -> Planned:
@@ -91,7 +94,8 @@ def make_plan(bundle: Bundle, spec: ConversionSpec, today: date, workers: Worker
         warnings=bundle.warnings + document.warnings,
         notes=[build.kept_whole(obstacle)] if obstacle else built.notes,
     )
-    return Planned(plan, built.widest_rows)
+    has_long_table = any(container.is_sampled for container in built.flow.containers)
+    return Planned(plan, built.rows, shaping_names(document.sheets) if has_long_table else {})
 
 
 def _obstacle(bundle: Bundle, document: Document) -> str:

@@ -1,37 +1,31 @@
-"""Lets the engine measure a long table's candidate rows once, so that windows carry only the widest."""
+"""Has each long table measured once, so that windows carry only its widest rows and its pages can be told."""
 
 from pathlib import Path
 
-from pagebinder.exchange.attributes import ROW, WIDEST_ROW
-from pagebinder.exchange.flow import Flow
-from pagebinder.exchange.placeholders import fill
-from pagebinder.exchange.plan import Plan
-from pagebinder.exchange.window import window_html
-from pagebinder.workers.errands import measure_rows
+from pagebinder.exchange.findings import Findings
+from pagebinder.plan.planner import Planned
+from pagebinder.tables.measuring import LongTable, measure_table
+from pagebinder.tables.pages import SHARED_FROM_CHUNKS
 from pagebinder.workers.pool import Workers
 
 
-def find_widest_rows(
-    plan: Plan, candidates: dict[int, list[int]], assets: Path, workers: Workers
-) -> dict[int, list[int]]:
-    """Narrows each long table's candidates down to the rows that the engine finds widest."""
-    measured = {
-        table: workers.submit(
-            measure_rows, fill(_html(plan.flow, table, rows), {}, plan.unknown_number), plan.options, assets
-        )
-        for table, rows in candidates.items()
-        if plan.flow.containers[table].is_sampled
-    }
-    return candidates | {
-        table: sorted({*candidates[table][:2], candidates[table][-1], *rows_found.result()})
-        for table, rows_found in measured.items()
-    }
-
-
-def _html(flow: Flow, table: int, rows: list[int]) -> str:
-    """Writes a window on the first two rows, followed by the others under their numbers in the flow."""
-    part = flow.slice(rows[0], rows[0] + 2, {table: rows})
-    carried = [item for item in part.containers[part.table_at(0) or 0].carried if item.is_widest_row]
-    for index, item in list(zip(rows, carried, strict=True))[1:-1]:
-        item.html = item.html.replace(f" {WIDEST_ROW}", f' {ROW}="{index}"', 1)
-    return window_html(part, 1, 2, ())
+def measure_tables(planned: Planned, assets: Path, workers: Workers) -> Findings:
+    """Returns the findings that the first round starts from."""
+    plan, flow = planned.plan, planned.plan.flow
+    weights = flow.running_weights()
+    measuring = {}
+    for table, rows in planned.rows.items():
+        if flow.containers[table].is_sampled:
+            own = flow.slice(rows[0], rows[-1] + 1, {})
+            measuring[table] = workers.submit(
+                measure_table,
+                LongTable(own, planned.shaping, plan.options, plan.unknown_number, assets),
+                needs_heights=weights[rows[-1]] - weights[rows[0]] >= SHARED_FROM_CHUNKS * plan.chunk_limit,
+            )
+    findings = Findings(dict(planned.rows))
+    for table, future in measuring.items():
+        widest_rows, heights = future.result()
+        findings.widest_rows[table] = [planned.rows[table][index] for index in widest_rows]
+        if heights:
+            findings.heights[table] = heights
+    return findings

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
 
 from pagebinder.engines.interface import Draft
@@ -182,7 +181,11 @@ class ChunkRenderer:
             exit=_cut_page(layout, cut),
             spilled_anchors=layout.pages[end_page].anchors if end_page < len(layout.pages) else {},
             wider_rows=layout.wider_rows,
-            rows_per_page=self._rows_per_page(layout, cut),
+            row_starts=[
+                (index, layout.marks[index].page - first_page)
+                for index in self._page_starts(layout)
+                if flow.blocks[index].is_row and start <= index <= cut
+            ],
             body=layout.body,
             zooms=layout.zooms,
             first_in_file=first_page,
@@ -210,17 +213,6 @@ class ChunkRenderer:
             if block.can_cut and (block.forced or is_settled) and not layout.flanked_pages(index):
                 starts.append(index)
         return starts
-
-    def _rows_per_page(self, layout: Layout, cut: int) -> int:
-        flow, marks = self._flow, layout.marks
-        if cut not in marks or (table := flow.table_at(cut)) is None:
-            return 0
-        rows = [(i, spot) for i, spot in sorted(marks.items()) if i < cut and flow.table_at(i) == table]
-        last_page = [index for index, spot in rows if spot.page == marks[cut].page - 1]
-        heights = [b.y - a.y for (i, a), (j, b) in pairwise(rows) if a.page == b.page and j == i + 1]
-        # The table's first page holds fewer rows.
-        is_full = bool(last_page) and flow.blocks[last_page[0]].can_cut and last_page[0] - 1 in marks
-        return len(last_page) if is_full and heights and max(heights) - min(heights) <= 1.01 else 0
 
     def _save(self, draft: Draft, window: Window, number: int) -> None:
         printed = self._flow.references(self._flow.first_needed(window.start), window.laid_end)

@@ -34,8 +34,3 @@ def draw_margins(
         )
         raise ConversionError(Reason.RENDER_FAILED, message)
     return draft.save(path, range(1, count + 1)), draft.finish()
-
-
-def measure_rows(html: str, options: Options, assets: Path) -> list[int]:
-    """Runs `Engine.measure_rows`, in a form that can be sent to a worker."""
-    return open_engine(options.engine).measure_rows(html, options, Assets.load(assets))

@@ -4,7 +4,7 @@ import base64
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from io import BytesIO
@@ -22,9 +22,10 @@ from pagebinder.engines.chromium.blank_pages import print_with_blanks
 from pagebinder.engines.chromium.browser import find_browser, launch_options
 from pagebinder.engines.chromium.fitting import fit_window
 from pagebinder.engines.chromium.hyphenation import hyphenate, without_soft_hyphens
+from pagebinder.engines.chromium.ruler import ChromiumRuler
 from pagebinder.engines.chromium.scripts import script
 from pagebinder.engines.glyphs import glyph_missing
-from pagebinder.engines.interface import unreadable_image
+from pagebinder.engines.interface import Answer, Ruler, unreadable_image
 from pagebinder.engines.processes import killed
 from pagebinder.exchange.assets import Asset, Assets
 from pagebinder.exchange.layout import Layout, Options, same_scale
@@ -49,7 +50,14 @@ _LETTERS = rf"""document.adoptedStyleSheets.pop();
 [...new Set(document.body.innerText.match(/[^{_ALWAYS_DRAWN}\s\p{{Cf}}\p{{M}}]/gu))]
     .join('').toWellFormed()"""
 _SCRIPT = script(
-    "before_printing", "helpers", "margin_assets", "margin_boxes", "paging", "leaders", "extents"
+    "before_printing",
+    "helpers",
+    "margin_assets",
+    "margin_boxes",
+    "paging",
+    "leaders",
+    "extents",
+    "wider_rows",
 )
 
 
@@ -96,9 +104,9 @@ class Chromium:
             self._has_printed = True
             return tab.lay_out(html, assets, scale)
 
-    def measure_rows(self, html: str, options: Options, assets: Assets) -> list[int]:
+    def measure(self, html: str, options: Options, assets: Assets, work: Callable[[Ruler], Answer]) -> Answer:
         with self._open_tab(options) as tab:
-            return sorted(set(tab.load(html, assets, 1, is_measuring=True)["wider"]))
+            return work(tab.ruler(html, assets))
 
     @contextmanager
     def _open_tab(self, options: Options) -> Iterator["_Tab"]:
@@ -142,7 +150,8 @@ class _Tab:
         self._refused: set[str] = set()
 
     def lay_out(self, html: str, assets: Assets, scale: float) -> ChromiumDraft:
-        found = self.load(html, assets, scale)
+        self._load(html, assets, scale)
+        found = self._prepare(html, scale)
         pdf = print_with_blanks(self._page, found, self._print)
         if self._is_hyphenated:
             pdf = without_soft_hyphens(pdf)
@@ -169,7 +178,12 @@ class _Tab:
         self._page.goto("about:blank")
         self._session.send("HeapProfiler.collectGarbage")
 
-    def load(self, html: str, assets: Assets, scale: float, *, is_measuring: bool = False) -> Any:
+    def ruler(self, html: str, assets: Assets) -> Ruler:
+        self._load(html, assets, 1)
+        (_, height), (top, _, bottom, _) = self.options.paper, self.options.margins
+        return ChromiumRuler(self._page, height - top - bottom)
+
+    def _load(self, html: str, assets: Assets, scale: float) -> None:
         self._html, self._assets = html, assets
         self._warnings: list[Problem] = []
         # This session's settings replace Playwright's own.
@@ -183,13 +197,14 @@ class _Tab:
         if self.options.fit:
             fit_window(self._page, html, self.options.fit)
             self._size_viewport(scale)
+
+    def _prepare(self, html: str, scale: float) -> Any:
         arguments = {
             "scale": scale,
             "areas": msgspec.to_builtins(self.options.fit.areas) if self.options.fit else {},
             "probe": positions.PROBE,
             "probeSize": positions.PROBE_PIXELS,
             "strutExtra": self._strut_extra,
-            "isMeasuring": is_measuring,
             "skipsContent": "content-visibility" in html,
         }
         return json.loads(self._page.evaluate(_SCRIPT, arguments))

@@ -1,6 +1,6 @@
 // Runs in a loaded window just before printing. Chromium tells where something lands only through the
 // PDF's named destinations, and writes those only for the targets of links.
-async ({ scale, areas, probe, probeSize, strutExtra, isMeasuring, skipsContent }, parts) => {
+async ({ scale, areas, probe, probeSize, strutExtra, skipsContent }, parts) => {
   const all = (selector) => [...document.querySelectorAll(selector)];
   const isShown = (element) => element.checkVisibility();
   const root = document.documentElement;
@@ -13,59 +13,8 @@ async ({ scale, areas, probe, probeSize, strutExtra, isMeasuring, skipsContent }
   const { anchors, nameOf } = helpers;
   await parts.margin_assets(helpers);
 
-  // Whether rows other than the widest ones widen a column, and if so which.
-  const widerRows = (table) => {
-    const indexes = new Map();
-    for (const section of table.tBodies) {
-      let index;
-      for (const row of section.rows) {
-        index = "pbWidest" in row.dataset ? undefined : (row.dataset.pbRow ?? index);
-        if (index !== undefined) indexes.set(row, Number(index));
-      }
-    }
-    const copy = table.cloneNode(false);
-    for (const part of table.children) {
-      const shell = copy.appendChild(part.cloneNode(part.localName !== "tbody"));
-      if (part.localName !== "tbody") continue;
-      for (const row of part.rows) if (!indexes.has(row)) shell.append(row.cloneNode(true));
-    }
-    const widths = (rows) => rows.flatMap((row) => [...row.cells].map((cell) => cell.getBoundingClientRect().width));
-    const actual = widths([...table.rows].filter((row) => !indexes.has(row)));
-    table.before(copy);
-    const expected = widths([...copy.rows]);
-    copy.remove();
-    const isSame = actual.every((width, i) => Math.abs(width - expected[i]) < 0.01);
-    if (isSame && !isMeasuring) return [];
-
-    const style = table.getAttribute("style");
-    const range = document.createRange();
-    const best = new Map();
-    for (const width of ["min-content", "max-content"]) {
-      table.style.cssText += `;width:${width}!important;min-width:0!important;max-width:none!important`;
-      const rows = [...table.rows].sort((a, b) => indexes.has(a) - indexes.has(b));
-      for (const row of rows) {
-        for (const cell of row.cells) {
-          const column = `${width} ${cell.offsetLeft} ${cell.colSpan}`;
-          const { paddingLeft, paddingRight } = getComputedStyle(cell);
-          const used = contentWidth(cell, range) + parseFloat(paddingLeft) + parseFloat(paddingRight);
-          if (used > (best.get(column)?.used ?? 0) + 0.001) best.set(column, { used, index: indexes.get(row) });
-        }
-      }
-    }
-    if (style === null) table.removeAttribute("style");
-    else table.setAttribute("style", style);
-    const widest = [...best.values()].map(({ index }) => index).filter((index) => index !== undefined);
-    return widest.length || isSame ? widest : [...indexes.values()];
-  };
-  // A block child fills its cell whatever it holds, so look inside it.
-  const contentWidth = (parent, range) => {
-    const blocks = [...parent.children].filter((child) => getComputedStyle(child).display === "block");
-    if (blocks.length && parent.textContent.trim()) return Math.max(...blocks.map((b) => contentWidth(b, range)));
-    range.selectNodeContents(parent);
-    return range.getBoundingClientRect().width;
-  };
   const sampled = new Set(all("tr[data-pb-row]").map((row) => row.closest("table")));
-  const wider = [...sampled].flatMap(widerRows);
+  const wider = [...sampled].flatMap((table) => parts.wider_rows(table, false));
 
   parts.margin_boxes(helpers);
   const { pageName, locate, pageNames, running, sides } = parts.paging(helpers);

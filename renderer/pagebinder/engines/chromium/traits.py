@@ -1,7 +1,7 @@
 """What Chromium does. engines/traits.py explains each fact."""
 
 from pagebinder.engines.chromium.browser import browser_version
-from pagebinder.engines.traits import Traits, WindowSizes
+from pagebinder.engines.traits import RowBreaking, Traits, WindowSizes
 
 CHROMIUM = Traits(
     name="Chromium",
@@ -46,6 +46,7 @@ CHROMIUM = Traits(
     gives_empty_inline_a_line=False,
     carries_white_space_across_blocks=False,
     breaks_scrolling_boxes=True,
+    rows=RowBreaking(lets_cells_wait=False, gives_up_widows=True, avoids_along_rowspan=True),
     cuts_columns_of=("flex", "grid", "float", "absolute"),
     positions_across_pages=True,
     stretches_backgrounds_across_pages=True,

@@ -6,23 +6,27 @@ import multiprocessing
 import os
 import sys
 import tempfile
+from collections.abc import Callable
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from weasyprint import HTML
 from weasyprint.urls import URLFetcher, URLFetcherResponse
 
 from pagebinder.contract.errors import ConversionError, Problem, Reason
 from pagebinder.engines.glyphs import glyph_missing
-from pagebinder.engines.interface import unreadable_image
+from pagebinder.engines.interface import Answer, Ruler, unreadable_image
 from pagebinder.engines.processes import end_with_parent, killed
 from pagebinder.engines.weasyprint import caches, filled_pages, fonts, internals, pictures, remaking
+from pagebinder.engines.weasyprint.ruler import WeasyPrintRuler
 from pagebinder.engines.weasyprint.stack import call_with_room
 from pagebinder.exchange import progress
 from pagebinder.exchange.assets import Asset, Assets
 from pagebinder.exchange.layout import Layout, Options
 from pagebinder.network import urls
+
+_Work = Callable[[Ruler], object] | None
 
 
 def start() -> "WeasyPrint":
@@ -38,25 +42,27 @@ class WeasyPrint:
     def lay_out(self, html: str, options: Options, assets: Assets, scale: float = 1) -> "WeasyPrintDraft":
         return WeasyPrintDraft(html, options, assets)
 
-    def measure_rows(self, html: str, options: Options, assets: Assets) -> list[int]:
-        draft = self.lay_out(html, options, assets)
-        draft.finish()
-        return draft.layout.wider_rows
+    def measure(self, html: str, options: Options, assets: Assets, work: Callable[[Ruler], Answer]) -> Answer:
+        draft = WeasyPrintDraft(html, options, assets, work)
+        try:
+            return cast(Answer, draft.receive())
+        finally:
+            draft.finish()
 
 
 class WeasyPrintDraft:
-    def __init__(self, html: str, options: Options, assets: Assets) -> None:
+    def __init__(self, html: str, options: Options, assets: Assets, work: _Work = None) -> None:
         # Pango starts threads, so only the child may touch a font.
         context = multiprocessing.get_context("fork")
         self._pipe, theirs = context.Pipe()
         # The child copies web fonts to a temporary folder, and is killed before it could remove it.
         self._scratch = tempfile.TemporaryDirectory(prefix="pagebinder-")
-        arguments = (_serve, theirs, html, options, assets, self._scratch.name)
+        arguments = (_serve, theirs, html, options, assets, self._scratch.name, work)
         self._child = context.Process(target=call_with_room, args=arguments)
         self._child.start()
         theirs.close()
         self._is_saving = False
-        self.layout: Layout = self._receive()
+        self.layout: Layout = self.receive()
 
     def save(self, path: Path, pages: range) -> int:
         self._pipe.send((path, pages))
@@ -65,14 +71,14 @@ class WeasyPrintDraft:
 
     def finish(self) -> list[Problem]:
         try:
-            return self._receive() if self._is_saving else []
+            return self.receive() if self._is_saving else []
         finally:
             self._child.kill()
             self._child.join()
             self._pipe.close()
             self._scratch.cleanup()
 
-    def _receive(self) -> Any:
+    def receive(self) -> Any:
         try:
             answer = self._pipe.recv()
         except (EOFError, ConnectionError):
@@ -129,7 +135,7 @@ def _count_page(record: logging.LogRecord) -> bool:
     return False
 
 
-def _serve(pipe: Connection, html: str, options: Options, assets: Assets, scratch: str) -> None:
+def _serve(pipe: Connection, html: str, options: Options, assets: Assets, scratch: str, work: _Work) -> None:
     end_with_parent()
     tempfile.tempdir = scratch
     gc.disable()
@@ -145,8 +151,10 @@ def _serve(pipe: Connection, html: str, options: Options, assets: Assets, scratc
     logger.getChild("progress").addFilter(_count_page)
     try:
         source = HTML(string=html, base_url=options.base_url, url_fetcher=fetcher, media_type=options.media)
-        document, layout = internals.render(source, options)
+        document, _, layout = rendered = internals.render(source, options)
         pipe.send(layout)
+        if work:
+            pipe.send(work(WeasyPrintRuler(source.etree_element, rendered)))
         path, pages = pipe.recv()
         kept = document.copy(document.pages[pages.start : pages.stop])
         _keep_outward_links(kept.pages)

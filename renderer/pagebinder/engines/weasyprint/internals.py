@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from weasyprint import DEFAULT_OPTIONS, Document
 from weasyprint.formatting_structure import boxes
@@ -18,7 +18,13 @@ from pagebinder.exchange.layout import Assignment, Heading, Layout, Options, Pag
 _POINTS_PER_PIXEL = 0.75
 
 
-def render(source: Any, options: Options) -> tuple[Any, Layout]:
+class Rendered(NamedTuple):
+    document: Any
+    context: Any
+    layout: Layout
+
+
+def render(source: Any, options: Options) -> Rendered:
     """Lays a window out, and again for as long as that shows something to mend."""
     contexts = []
     fitter = WindowFitter(options.fit) if options.fit else None
@@ -52,7 +58,7 @@ def render(source: Any, options: Options) -> tuple[Any, Layout]:
         fitter.add_losses(page_boxes, pages)
     zooms = fitter.zooms if fitter else {}
     starts_left = page_boxes[0].page_type.side == "left"
-    return document, Layout(
+    layout = Layout(
         pages,
         marks,
         starts_left,
@@ -63,6 +69,7 @@ def render(source: Any, options: Options) -> tuple[Any, Layout]:
         ],
         texts={spot.page: text_of(page_boxes[spot.page]) for spot in marks.values() if spot.leads},
     )
+    return Rendered(document, context, layout)
 
 
 def _cut_short(box: Any, context: Any) -> Iterator[Any]:

@@ -1,6 +1,6 @@
 """What WeasyPrint does. engines/traits.py explains each fact."""
 
-from pagebinder.engines.traits import Traits, WindowSizes
+from pagebinder.engines.traits import RowBreaking, Traits, WindowSizes
 
 
 def _installed_version() -> str:
@@ -46,6 +46,7 @@ WEASYPRINT = Traits(
     gives_empty_inline_a_line=True,
     carries_white_space_across_blocks=True,
     breaks_scrolling_boxes=False,
+    rows=RowBreaking(lets_cells_wait=True, gives_up_widows=False, avoids_along_rowspan=False),
     cuts_columns_of=("float",),
     positions_across_pages=False,
     stretches_backgrounds_across_pages=False,

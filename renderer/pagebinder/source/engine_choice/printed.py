@@ -17,6 +17,7 @@ from pagebinder.contract.spec import ConversionSpec
 from pagebinder.css import Declaration, Group, Rule, Sheet, StyleRule, geometry
 from pagebinder.css.cascade import Cascade
 from pagebinder.css.conditions import Medium
+from pagebinder.css.element_index import ElementIndex
 from pagebinder.css.matching import Matcher
 from pagebinder.css.stylesheets import SheetReader
 from pagebinder.source.bundle import Bundle
@@ -46,6 +47,7 @@ class Printed:
         self.spec = spec
         # The keys of the files that turned out to be pages, which only a frame can show.
         self.framed = framed
+        self._index = ElementIndex(self.tree)
         self._shown: dict[tuple[str, bool], bool] = {}
 
     @cached_property
@@ -93,7 +95,7 @@ class Printed:
         ]
 
     def select(self, selector: str) -> list[LexborNode]:
-        with closing(Matcher(self.tree)) as matcher:
+        with closing(Matcher(self.tree, self._index)) as matcher:
             return matcher.select(selector)
 
     def shows(self, selector: str, *, or_hides: bool = False) -> bool:
