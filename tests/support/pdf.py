@@ -57,9 +57,7 @@ class Pdf:
     @cached_property
     def fonts(self):
         """For each page: the family, size and colour of each font that it uses."""
-        xml = _run("pdftohtml", "-xml", "-stdout", "-i", "-q", "-zoom", 3, self.path).decode(
-            errors="replace"
-        )
+        xml = _run("pdftohtml", "-xml", "-stdout", "-i", "-q", "-zoom", 3, self.path).decode(errors="replace")
         specs = re.findall(r'<fontspec id="(\d+)" size="(\d+)" family="(?:\w{6}\+)?(.*?)" color="(.*?)"', xml)
         fonts = {number: (family, round(int(size) / 3), colour) for number, size, family, colour in specs}
         pages = xml.split("<page ")[1:]

@@ -4,6 +4,7 @@ import base64
 import json
 import os
 import re
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -20,6 +21,7 @@ from pagebinder.contract.settings import Settings
 from pagebinder.engines.chromium import positions, tags
 from pagebinder.engines.chromium.blank_pages import print_with_blanks
 from pagebinder.engines.chromium.browser import find_browser, launch_options
+from pagebinder.engines.chromium.file_server import FileServer, Reply
 from pagebinder.engines.chromium.fitting import fit_window
 from pagebinder.engines.chromium.hyphenation import hyphenate, without_soft_hyphens
 from pagebinder.engines.chromium.ruler import ChromiumRuler
@@ -31,8 +33,11 @@ from pagebinder.exchange.assets import Asset, Assets
 from pagebinder.exchange.layout import Layout, Options, same_scale
 from pagebinder.network import urls
 
-# The discard port. Routes answer every request, and what they cannot see must lead nowhere.
-_NO_PROXY = "http://127.0.0.1:9"
+# The file server has a local document's pictures and fonts. A route answers the rest, which may be https.
+_ROUTED = re.compile(
+    rf"^(?!{re.escape(urls.LOCAL_ORIGIN)}/[^?#]*\.(jpe?g|png|gif|webp|avif|svg|woff2?|[ot]tf)$)",
+    re.IGNORECASE,
+)
 # Printing needs neither a network nor WebGL, and each of their processes takes memory.
 _LEAN_FLAGS = (
     "--in-process-gpu",
@@ -41,6 +46,7 @@ _LEAN_FLAGS = (
 )
 # Fitting measures inside frames. No script of the document's runs, and every answer is a stored asset.
 _FRAMES_FLAG = "--disable-web-security"
+_HTML = "text/html; charset=utf-8"
 _PIXELS_PER_INCH = 96
 _READ_BYTES = 8 << 20
 # Every system has a font for Latin letters and punctuation.
@@ -95,6 +101,7 @@ class Chromium:
         # Playwright's driver only passes messages on, and needs no large heap.
         os.environ.setdefault("NODE_OPTIONS", "--max-semi-space-size=1")
         self._playwright = sync_playwright().start()
+        self._server = FileServer()
         self._launch()
 
     def lay_out(self, html: str, options: Options, assets: Assets, scale: float = 1) -> ChromiumDraft:
@@ -117,7 +124,7 @@ class Chromium:
                 self._launch()
             self._windows_left -= 1
             if self._tab.locale != options.locale:
-                self._tab = _Tab(self._browser, options.locale)
+                self._tab = _Tab(self._browser, self._server, options.locale)
             self._tab.options = options
             yield self._tab
         except Error as error:
@@ -129,9 +136,9 @@ class Chromium:
 
     def _launch(self) -> None:
         self._browser = self._playwright.chromium.launch(
-            **launch_options(_NO_PROXY, *_LEAN_FLAGS, _FRAMES_FLAG)
+            **launch_options(self._server.url, *_LEAN_FLAGS, _FRAMES_FLAG)
         )
-        self._tab = _Tab(self._browser, None)
+        self._tab = _Tab(self._browser, self._server, None)
         self._has_printed = False
         self._windows_left = Settings.from_environment().limits.windows_per_browser.value
 
@@ -139,11 +146,18 @@ class Chromium:
 class _Tab:
     options: Options
 
-    def __init__(self, browser: Browser, locale: str | None) -> None:
+    def __init__(self, browser: Browser, server: FileServer, locale: str | None) -> None:
         self.locale = locale
-        context = browser.new_context(java_script_enabled=False, service_workers="block", locale=locale)
+        context = browser.new_context(
+            java_script_enabled=False,
+            service_workers="block",
+            locale=locale,
+            extra_http_headers=server.headers,
+        )
         context.set_default_timeout(0)
-        context.route("**/*", self._answer)
+        context.route(_ROUTED, self._answer)
+        server.reply_to = self._serve
+        self._fetching = threading.Lock()
         self._page = context.new_page()
         self._session = context.new_cdp_session(self._page)
         self._strut_extra = 0
@@ -242,12 +256,25 @@ class _Tab:
     def _answer(self, route: Route) -> None:
         request = route.request
         if request.is_navigation_request() and request.frame == self._page.main_frame:
-            route.fulfill(body=self._html, content_type="text/html; charset=utf-8")
-        elif not isinstance(asset := self._assets.get(request.url), Asset):
-            self._warnings.append(asset)
-            self._refused.add(request.url)
-            route.fulfill(status=404)
+            route.fulfill(body=self._html, content_type=_HTML)
         else:
-            charset = "; charset=utf-8" if asset.media_type == "text/css" else ""
-            headers = {"Content-Type": asset.media_type + charset, "Access-Control-Allow-Origin": "*"}
-            route.fulfill(body=self._assets.path(asset).read_bytes(), headers=headers)
+            body, headers, status = self._reply_to(request.url)
+            route.fulfill(
+                body=body.read_bytes() if isinstance(body, Path) else body, headers=headers, status=status
+            )
+
+    def _reply_to(self, url: str) -> Reply:
+        if not isinstance(asset := self._assets.get(url), Asset):
+            self._warnings.append(asset)
+            self._refused.add(url)
+            return Reply(b"", {}, 404)
+        charset = "; charset=utf-8" if asset.media_type == "text/css" else ""
+        headers = {"Content-Type": asset.media_type + charset, "Access-Control-Allow-Origin": "*"}
+        # A pod fetches its files one at a time.
+        with self._fetching:
+            return Reply(self._assets.path(asset), headers)
+
+    def _serve(self, url: str) -> Reply:
+        """Answers for the file server, which also gets a document that is named like a picture."""
+        is_document = url == self.options.base_url
+        return Reply(self._html.encode(), {"Content-Type": _HTML}) if is_document else self._reply_to(url)
