@@ -59,7 +59,11 @@ class Pdf:
         """For each page: the family, size and colour of each font that it uses."""
         xml = _run("pdftohtml", "-xml", "-stdout", "-i", "-q", "-zoom", 3, self.path).decode(errors="replace")
         specs = re.findall(r'<fontspec id="(\d+)" size="(\d+)" family="(?:\w{6}\+)?(.*?)" color="(.*?)"', xml)
-        fonts = {number: (family, round(int(size) / 3), colour) for number, size, family, colour in specs}
+        # poppler calls a Type 3 font "Times", and guesses its size from its glyphs.
+        fonts = {
+            number: (family, 0 if family == "Times" else round(int(size) / 3), colour)
+            for number, size, family, colour in specs
+        }
         pages = xml.split("<page ")[1:]
         return [{fonts[number] for number in re.findall(r' font="(\d+)">(?!\s*</)', page)} for page in pages]
 
