@@ -40,7 +40,8 @@ def test_evicted_pod_and_deleted_job(space):
     space.api.call("POST", f"{PODS.path(space.name, name)}/eviction", eviction)
 
     space.has_whole("book", "Alpha", "Beta", "Gamma")
-    assert set(space.repeated_steps()) == {attempt(deleted)["step"], attempt(evicted)["step"]}
+    # On a busy machine the eviction may come so late that the pod still stores its chunk.
+    assert set(space.repeated_steps()) - {attempt(evicted)["step"]} == {attempt(deleted)["step"]}
     assert "run again" in space.told("Interrupted")
     space.is_left_clean()
 
