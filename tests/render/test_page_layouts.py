@@ -9,7 +9,8 @@ START = f"<!doctype html><style>{BASE} nav {{ background: #cfc }} main {{ border
 _author = Author(1, [])
 TEXT = "".join(_author.heading(2) + _author.prose(6) for _ in range(10))
 LINES = [f"line {n} " + "word " * (n % 7) ** 2 for n in range(150)]
-LISTING = "\n".join(LINES)
+# Some start with a word that is longer than a line.
+LISTING = "\n".join("x" * 70 * (n % 9 == 0) + line for n, line in enumerate(LINES))
 MARKED_UP = "".join(f"<b>def</b> f{n}()\n" if n % 7 else f"<i># {n}\n# more\n</i>" for n in range(220))
 
 

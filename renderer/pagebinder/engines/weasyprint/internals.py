@@ -10,7 +10,7 @@ from weasyprint.layout.preferred import table_cell_min_max_content_width
 
 from pagebinder.engines.weasyprint.columns import measure_columns
 from pagebinder.engines.weasyprint.fitting import WindowFitter
-from pagebinder.engines.weasyprint.marks import add_marks, text_of
+from pagebinder.engines.weasyprint.marks import add_marks, overlook_line_marks, text_of
 from pagebinder.engines.weasyprint.zoom import apply_zooms
 from pagebinder.exchange.attributes import REOPENED, ROW, RUNNING, WIDEST_ROW
 from pagebinder.exchange.layout import Assignment, Heading, Layout, Options, Page, Spot
@@ -26,6 +26,8 @@ class Rendered(NamedTuple):
 
 def render(source: Any, options: Options) -> Rendered:
     """Lays a window out, and again for as long as that shows something to mend."""
+    if source.etree_element.find(".//pb-line") is not None:
+        overlook_line_marks()
     contexts = []
     fitter = WindowFitter(options.fit) if options.fit else None
 

@@ -4,12 +4,26 @@ from typing import Any
 from zlib import crc32
 
 from weasyprint.formatting_structure import boxes
+from weasyprint.layout import inline
 
 from pagebinder.engines.weasyprint.remaking import has_waiting_footnotes
 from pagebinder.exchange.attributes import COLUMN, MARK, SIDE
 from pagebinder.exchange.layout import Spot
 
 _HOLDING_BLOCKS = boxes.BlockBox | boxes.TableBox | boxes.TableRowGroupBox | boxes.FlexBox | boxes.GridBox
+_split_inline_level = inline.split_inline_level
+
+
+def overlook_line_marks() -> None:
+    """Keeps a text after our mark at the start of its line, since only there is a long word broken."""
+
+    def split(context: Any, box: Any, *arguments: Any) -> Any:
+        *before, in_line, first_letter_style, first_line_style = arguments
+        if type(box) is boxes.TextBox and len(in_line) == 1 and in_line[0][1].element_tag == "pb-line":
+            in_line = []
+        return _split_inline_level(context, box, *before, in_line, first_letter_style, first_line_style)
+
+    inline.split_inline_level = split
 
 
 def add_marks(marks: dict[int, Spot], page_box: Any, number: int, context: Any) -> None:
