@@ -123,9 +123,9 @@ def test_the_smallest_scale_is_imposed_on_all():
     assert [order.scale for order in rounds.orders] == [0.8, 0.8]
 
 
-def test_a_document_whose_scale_follows_its_sides_is_not_cut_once_it_shrinks():
+def test_a_document_on_pages_of_two_widths_is_not_cut_once_it_shrinks():
     rounds = chapters()
-    rounds.flow.scale_follows_sides = True
+    rounds.flow.is_whole_if_shrunk = True
     rounds.answer({3: {"scale": 0.8}})
     assert [(order.start, order.stop, order.scale) for order in rounds.orders] == [(0, 7, 1)]
     rounds.answer(scale=0.9)

@@ -17,10 +17,15 @@ KEPT = [
     pytest.param("chromium", 2136, id="shrunk, on pages of two widths"),
 ]
 CUT_LAYOUTS = {"weasyprint": ["float"], "chromium": LAYOUTS}
-# What can hold all of a document together: a float that outlasts the flow, a misplaced element, or tables.
+# What can hold all of a document together: each is in docs/cutting.md.
 HOLDING = {
     "weasyprint": ["changes its size or its neighbours"],
-    "chromium": ["positioned from another page", "left and right pages differ in width"],
+    "chromium": [
+        "positioned from another page",
+        "pages differ in width",
+        "one of many flex items",
+        "has a fixed height",
+    ],
 }
 # What an engine alone lacks or gets wrong, by docs/cutting.md.
 MENDED = {

@@ -149,6 +149,9 @@ def _reopened(container: Container, block: Block, depths: tuple[int, ...], is_re
     if container.kind == "inline" and block.is_line:
         # WeasyPrint would draw its start again after our filler.
         style += ";margin-inline-start:0;border-inline-start-width:0;padding-inline-start:0"
+    elif container.kind in ("frame", "stack"):
+        # The whole is higher anyway. Where this is not, Chromium prints its items over each other.
+        style += ";min-height:0"
     return start_tag(container.tag, {**container.attributes, REOPENED: "fresh" if is_restart else ""}, style)
 
 

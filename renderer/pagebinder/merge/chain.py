@@ -173,7 +173,7 @@ class ChainBuilder:
         return self.walk()
 
     def _shrink_to(self, scale: float) -> None:
-        if not self._flow.scale_follows_sides:
+        if not self._flow.is_whole_if_shrunk:
             self._findings.scale = scale
         elif not self._findings.is_whole_for_scale:
             # The engine takes the scale from the pages that it first makes, and no shrunk window has those.

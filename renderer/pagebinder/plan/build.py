@@ -116,7 +116,9 @@ def cut_flow(document: Document, found: Survey, chunking: Chunking, window: floa
     if chunking.seams == "PageBreak":
         add_page_breaks(flow, found, window)
     else:
-        flow.scale_follows_sides = document.has_uneven_sides
+        flow.is_whole_if_shrunk = document.has_uneven_sides or (
+            document.has_mixed_widths and any(carried.positioned(document, "fixed"))
+        )
     notes = _uncut_stretches(flow, found, window)
     _bar_boxes_of_wrappers(document, found, flow)
     return Built(flow, margins, found.rows, notes, backdrop)

@@ -22,6 +22,7 @@ _SHORTEST_COLUMN_PAGES = 1.5
 # Every window lays the sides out again, so they must be short, and short beside the column.
 _LONGEST_SIDES_PAGES = 20
 _LARGEST_SIDES_SHARE = 0.4
+_STACKED = ("block", "flow-root", "list-item", "table", "flex", "grid")
 _FITTING_ROWS = {"auto", "none", "min-content", "max-content"}
 
 # An element, with the sides before and after it.
@@ -112,7 +113,6 @@ class _Finder:
             self._found.containers[container.mem_id] = "frame"
         elif self._is_stack(container, items):
             self._found.containers[container.mem_id] = "stack"
-            self._found.mains |= {item.mem_id: item for item in items}
 
     def _shares_out_rows(self, container: LexborNode) -> bool:
         """Whether a grid row's height may follow another row's, or be too low for the column."""
@@ -137,7 +137,7 @@ class _Finder:
             cascade.display(container) == "flex"
             and "column" in direction
             and not any(cascade.word(item, "order", "0") != "0" for item in items)
-            and all(cascade.display(item) not in ("inline", "contents") for item in items)
+            and all(cascade.display(item) in _STACKED and not cascade.is_out_of_flow(item) for item in items)
         )
 
     def _around_float(self, column: LexborNode) -> list[_Level]:

@@ -23,6 +23,9 @@ _OPAQUE_TAGS = {"svg", "math", "select", "button", "fieldset", "object", "video"
 def obstacle(node: LexborNode, document: Document, columns: Columns) -> str:
     """Why a window cannot start inside it, or nothing."""
     cascade, engine = document.cascade, document.cascade.engine
+    if node.parent is not None and columns.containers.get(node.parent.mem_id) == "stack":
+        # The engine keeps it as high as it would be with no pages, which moves the items after it.
+        return "is one of many flex items"
     if node.tag == "table":
         if reason := _irregular_table(node, cascade):
             return reason

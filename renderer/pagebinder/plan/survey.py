@@ -121,7 +121,7 @@ class Surveyor:
         if is_block:
             page_name = self._page_name(node, page_name)
             block = self._add_block(node, container, page_name, barred)
-            if is_main and found.containers[container].kind != "stack":
+            if is_main:
                 block.can_cut = False
         has_blocks = self._has_blocks(node)
         reason = self._obstacle(node) if has_blocks else ""
