@@ -11,6 +11,7 @@ from tests.support.pdf import ENGINES, alone, convert, differences
 # For a longer search: PAGEBINDER_TEST_SEEDS=0:500
 SEEDS = range(*map(int, os.environ.get("PAGEBINDER_TEST_SEEDS", "0:8").split(":")))
 KEPT = [
+    pytest.param("chromium", 3251, id="a fixed element that spills onto a blank page"),
     pytest.param("chromium", 2203, id="a page that keeps the size of what overflows into it"),
     pytest.param("weasyprint", 2021, id="a cut between rows inside a page group"),
     pytest.param("weasyprint", 2042, id="a footnote that waits for two pages"),

@@ -81,7 +81,7 @@ class Flow(Struct):
     first_page_name: str = ""
     # Whether a window must start on the same side, left or right, as in the whole.
     needs_side: bool = False
-    # On pages of several widths, the scale and the places of fixed elements may depend on all the pages.
+    # Whether what overflows, and so the scale, may depend on the side that it lands on.
     is_whole_if_shrunk: bool = False
     has_beginning: bool = True
     has_end: bool = True

@@ -169,7 +169,7 @@ class Round:
     def _notes(self, chain: list[Placed] | None = None) -> list[str]:
         plan = self._plan
         if self._findings.is_whole_for_scale:
-            return [kept_whole("something is too wide, and the pages differ in width")]
+            return [kept_whole("something is too wide, and left and right pages differ in width")]
         for number in self._findings.whole_containers:
             container, blocks = plan.flow.containers[number], plan.flow.blocks_in(number)
             if self._weights[blocks[-1]] - self._weights[blocks[0]] > plan.window_size.pages:

@@ -92,6 +92,7 @@ def cut_flow(document: Document, found: Survey, chunking: Chunking, window: floa
     engine = document.medium.engine
     if engine.positions_across_pages:
         carried.bar_anchored_stretches(document, found)
+        carried.bar_spills_of_fixtures(document, found)
     if engine.reports_only_flagged_elements:
         carried.flag_overhanging(document, found)
     if engine.numbers_markers_by_position:
@@ -116,9 +117,7 @@ def cut_flow(document: Document, found: Survey, chunking: Chunking, window: floa
     if chunking.seams == "PageBreak":
         add_page_breaks(flow, found, window)
     else:
-        flow.is_whole_if_shrunk = document.has_uneven_sides or (
-            document.has_mixed_widths and any(carried.positioned(document, "fixed"))
-        )
+        flow.is_whole_if_shrunk = document.has_uneven_sides
     notes = _uncut_stretches(flow, found, window)
     _bar_boxes_of_wrappers(document, found, flow)
     return Built(flow, margins, found.rows, notes, backdrop)

@@ -8,7 +8,7 @@ from pagebinder import css
 from pagebinder.css.cascade import lineage
 from pagebinder.exchange.attributes import COLUMN, COPY, OVERHANG, SIDE
 from pagebinder.exchange.counters import counter_values
-from pagebinder.exchange.flow import Carried
+from pagebinder.exchange.flow import SIDES, Carried
 from pagebinder.exchange.markup import filler, with_attributes
 from pagebinder.plan.obstacles import describe, holder
 from pagebinder.plan.prepare.document import Document
@@ -24,7 +24,7 @@ def body_fixtures(document: Document, survey: Survey) -> list[Carried]:
     cascade = document.cascade
     carried = [
         Carried(survey.position(node), detached(node, document.counters.before(node)))
-        for node in positioned(document, "fixed")
+        for node in _positioned(document, "fixed")
         if holder(node, cascade) is None
         and not any(cascade.word(outer, "position") == "fixed" for outer in list(lineage(node))[1:])
     ]
@@ -53,7 +53,7 @@ def attach_sides(document: Document, survey: Survey) -> None:
     for side in columns.sides.values():
         side.attrs[SIDE] = ""
     # Windows carry these by themselves.
-    fixed = [node for node in positioned(document, "fixed") if columns.holds_as_side(node)]
+    fixed = [node for node in _positioned(document, "fixed") if columns.holds_as_side(node)]
     styles = [node.attrs.get("style") or "" for node in fixed]
     for node in fixed:
         if holder(node, document.cascade) is None:
@@ -74,7 +74,7 @@ def attach_sides(document: Document, survey: Survey) -> None:
 def bar_anchored_stretches(document: Document, survey: Survey) -> None:
     """Forbids cuts between an absolutely positioned element and the edge that it is measured from."""
     cascade = document.cascade
-    for node in positioned(document, "absolute"):
+    for node in _positioned(document, "absolute"):
         outer = holder(node, cascade)
         is_carried = node.mem_id in survey.columns.mains or survey.columns.holds_as_side(node)
         if is_carried or (outer is not None and outer.mem_id not in survey.last_block):
@@ -93,6 +93,16 @@ def bar_anchored_stretches(document: Document, survey: Survey) -> None:
             survey.obstacles[index] = f"{describe(node)} is positioned from another page"
 
 
+def bar_spills_of_fixtures(document: Document, survey: Survey) -> None:
+    """Forbids a cut at a break to a side after a named page, if there are fixed elements.
+
+    From lower paper they spill onto the next page, and a window cannot tell whether that is a blank one.
+    """
+    if document.has_mixed_widths and any(_positioned(document, "fixed")):
+        for block in survey.blocks:
+            block.can_cut = block.can_cut and not (block.forced in SIDES and block.page_name)
+
+
 def flag_overhanging(document: Document, survey: Survey) -> None:
     """Flags the elements that may still be on a page after the flow has moved on."""
     cascade = document.cascade
@@ -105,7 +115,7 @@ def flag_overhanging(document: Document, survey: Survey) -> None:
             node.attrs[OVERHANG] = "loose" if is_loose else "sized"
 
 
-def positioned(document: Document, position: str) -> Iterator[LexborNode]:
+def _positioned(document: Document, position: str) -> Iterator[LexborNode]:
     cascade = document.cascade
     for node in cascade.having("position"):
         if cascade.word(node, "position") == position and cascade.is_shown(node):

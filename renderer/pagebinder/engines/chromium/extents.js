@@ -83,14 +83,12 @@
     const [lowest] = lowestContent(body);
     const lowestTop = lowest ? document.getElementById(lowest.name).getBoundingClientRect().top : 0;
     const [outer, inner, zoom] = [contentEdges(root), contentEdges(body), body.currentCSSZoom];
-    // Floats may go on below the body.
-    const end = inner.bottom < lowestTop ? outer.bottom - inner.below : inner.bottom;
     return {
       name: lowest?.name,
-      rest: end - lowestTop,
+      rest: inner.bottom - lowestTop,
       zoom,
       gapAbove: (body.getBoundingClientRect().top - outer.top) / zoom,
-      gapBelow: (outer.bottom - end - inner.below) / zoom,
+      gapBelow: (outer.bottom - inner.bottom - inner.below) / zoom,
       style: body.style.cssText,
       rootStyle: root.style.cssText,
     };

@@ -158,7 +158,11 @@ def _column(found: Any, ends: list[tuple[Any, Spot]], pages: list[Page], areas: 
 def _body(found: Any, spots: dict[str, Spot], last_page: int) -> Body:
     lowest = spots.get(found.get("name"))
     end = (lowest.y + found["rest"]) / found["zoom"] if lowest and lowest.page == last_page else 1
-    return Body(found["style"], found["rootStyle"], found["gapAbove"], max(end, 1), found["gapBelow"])
+    gap_below = found["gapBelow"]
+    if end < 0:
+        # A float has outlasted the body by a page or more, and `html` ends with that.
+        end, gap_below = end + gap_below, 0
+    return Body(found["style"], found["rootStyle"], found["gapAbove"], max(end, 1), gap_below)
 
 
 def _text(sheet: Any) -> list[int]:
