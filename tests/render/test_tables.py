@@ -82,3 +82,11 @@ def test_a_header_and_a_caption_count_by_themselves(engine, tmp_path):
     </style>"""
     pdf = compare(ledger(lambda n: "salt") + style, engine, tmp_path)
     assert "Ledger 1" in pdf.texts[-1] and "2. Goods" in pdf.texts[-2]
+
+
+def test_every_cell_that_is_linked_to_is_found_among_very_many(engine, tmp_path):
+    count = 10_500 if engine == "chromium" else 2100
+    rows = "".join(f"{'<tr>' * (n % 20 == 0)}<td id=c{n}>" for n in range(count))
+    pdf = convert(f"<a href=#c2050>Go</a><table>{rows}</table>", tmp_path, "--engine", engine)
+    assert len(pdf.destinations) > count
+    assert [target for _, target in pdf.links[0]] == [pdf.destinations["c2050"]]

@@ -42,5 +42,9 @@ def test_each_engine_breaks_rows_in_its_own_way(blocks, on_weasyprint, on_chromi
     assert starts(CHROMIUM, *blocks) == on_chromium
 
 
+def test_a_row_of_three_lines_moves_on_for_its_padding_alone():
+    assert starts(CHROMIUM, row(7), Row(32, (Cell(3, 10, 0, 2, 2, 2),))) == [1]
+
+
 def test_a_forced_break_starts_a_page():
     assert starts(CHROMIUM, *[row(1)] * 15, forced={0, 3}) == [3, 13]

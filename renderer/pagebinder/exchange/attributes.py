@@ -12,6 +12,8 @@ OUTLINE_LEVEL = "data-pb-level"
 NAMES_PAGE = "data-pb-page"
 # On an element that may still be on a page after the flow has moved on. Read by the same engines.
 OVERHANG = "data-pb-overhang"
+# On `html`, if very many cells have ids and nothing links to one. The same engines then do not report them.
+IDLE_CELLS = "data-pb-idle"
 # On the main column of a page layout. An adapter reports its width, and how far its sides reach.
 COLUMN = "data-pb-column"
 # On what may stand beside such a column, and is therefore in each of its windows.

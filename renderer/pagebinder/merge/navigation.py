@@ -15,6 +15,8 @@ _LABEL_STYLES = {
     **dict.fromkeys(("lower-alpha", "lower-latin"), ("/a", 27)),
     **dict.fromkeys(("upper-alpha", "upper-latin"), ("/A", 27)),
 }
+# In one array. Some readers refuse a very long one, and the others must read it whole to follow a link.
+_MOST_NAMES = 2000
 
 
 def destinations(chain: list[Placed]) -> dict[str, Destination]:
@@ -32,8 +34,17 @@ def destinations(chain: list[Placed]) -> dict[str, Destination]:
 
 
 def add_destinations(binder: Binder, places: dict[str, Destination]) -> None:
-    entries = [written(key) + _view(binder, places[key]) for key in sorted(places, key=encoded)]
-    binder.output.names["/Dests"] = binder.output.put({"/Names": entries})
+    output, keys = binder.output, sorted(places, key=encoded)
+
+    def entries(own: list[str]) -> list[bytes]:
+        return [written(key) + _view(binder, places[key]) for key in own]
+
+    if len(keys) <= _MOST_NAMES:
+        output.names["/Dests"] = output.put({"/Names": entries(keys)})
+        return
+    parts = (keys[first : first + _MOST_NAMES] for first in range(0, len(keys), _MOST_NAMES))
+    leaves = [output.put({"/Limits": [own[0], own[-1]], "/Names": entries(own)}) for own in parts]
+    output.names["/Dests"] = output.put({"/Kids": leaves})
 
 
 def add_outline(binder: Binder, numbering: Numbering) -> None:

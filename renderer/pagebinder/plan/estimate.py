@@ -1,5 +1,6 @@
 """Guesses how much of a page something fills. A wrong guess costs time or memory, never a changed page."""
 
+import re
 from math import ceil, log2
 
 from selectolax.lexbor import LexborNode
@@ -10,6 +11,7 @@ from pagebinder.plan.prepare.document import Document
 _LINE_HEIGHT = 1.25
 _LETTER_WIDTH = 0.45
 _IMAGE_HEIGHT = 200
+_TAGS = re.compile(r"<[^>]*>\s*")
 _TIGHT_TAGS = {"li", "dd", "dt", "div"}
 # An engine holds an image file several times over.
 _IMAGE_BYTES_PER_PAGE = 200_000
@@ -60,7 +62,7 @@ class Estimator:
         elements = html.count("<") / 2
         weight = elements / self._cascade.engine.windows.elements_per_page + images * self._image_weight
         if is_row:
-            lines = max(1.2, (len(html) - 12 * html.count("<")) / self._letters_per_line)
+            lines = max(1.2, len(_TAGS.sub("", html)) / self._letters_per_line)
             if pictures:
                 lines += 2
             return lines * self._line, weight

@@ -1,5 +1,6 @@
 """Works out the height of each row from the lines of its cells. The engine lays out one row of each shape."""
 
+import re
 from collections import Counter
 from itertools import repeat
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from pagebinder.tables.cells import Kind, Pattern, Slot
 
 # A text that is estimated at less of its cell's width than this is on one line.
 _SURELY_FITTING = 0.9
+_ONE_WORD = re.compile(r"[\w.,]*", re.ASCII)
 # From here on, letters may come from another font, with higher lines.
 _OTHER_SCRIPTS = "\u0530"
 
@@ -46,10 +48,7 @@ class Shape(NamedTuple):
 def count_lines(styles: dict[Kind, CellAt], estimates: list[dict[str, float]], ruler: Ruler) -> list[Lines]:
     """Has the engine break the texts that may not fit on one line. Its table must have the final widths."""
     boxes = ruler.cells(list(styles.values()))
-    doubtful = [
-        [text for text, width in widths.items() if width > box.width * _SURELY_FITTING or "\n" in text]
-        for widths, box in zip(estimates, boxes, strict=True)
-    ]
+    doubtful = [_may_wrap(widths, box.width) for widths, box in zip(estimates, boxes, strict=True)]
     counted = ruler.lines(list(zip(styles.values(), doubtful, strict=True)))
     found = []
     for kind, box, asked, counts in zip(styles, boxes, doubtful, counted, strict=True):
@@ -58,6 +57,12 @@ def count_lines(styles: dict[Kind, CellAt], estimates: list[dict[str, float]], r
             texts[text] = texts.get(text, _ONE_LINE)._replace(has_other_script=True)
         found.append(Lines(box.line, texts))
     return found
+
+
+def _may_wrap(widths: dict[str, float], room: float) -> list[str]:
+    near = (text for text, width in widths.items() if width > room * _SURELY_FITTING or "\n" in text)
+    # A column is often just as wide as its numbers.
+    return [text for text in near if widths[text] > room / _SURELY_FITTING or not _ONE_WORD.fullmatch(text)]
 
 
 class Shapes:

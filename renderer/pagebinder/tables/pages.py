@@ -93,10 +93,12 @@ class Paginator:
         room = left - cell.top + _EXACT
         if cell.lines * cell.line_height + cell.bottom <= room:
             return cell.lines
+        fitting = int(room // cell.line_height) if cell.line_height else 0
         most = cell.lines - cell.widows
-        if self._breaking.gives_up_widows:
-            most = min(max(most, cell.orphans), cell.lines - 1)
-        count = min(int(room // cell.line_height), most) if cell.line_height else 0
+        # Not if only its padding is over the edge.
+        if self._breaking.gives_up_widows and fitting < cell.lines:
+            most = max(most, cell.orphans)
+        count = min(fitting, most)
         return count if count >= cell.orphans else 0
 
     def _height(self, first: int, end: int) -> float:

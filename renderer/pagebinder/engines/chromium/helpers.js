@@ -28,7 +28,8 @@
 
   // A form's fields hide its `id` property, if one has that name.
   const idOf = (element) => element.getAttribute("id");
-  const anchors = [...document.querySelectorAll(":is([id], a[name]):not(svg *)")]
+  const idle = "pbIdle" in document.documentElement.dataset ? ",td,th" : "";
+  const anchors = [...document.querySelectorAll(`:is([id], a[name]):not(svg *${idle})`)]
     .map((element) => idOf(element) || (element.localName === "a" && element.name))
     .filter(Boolean);
   const wanted = new Set(anchors);

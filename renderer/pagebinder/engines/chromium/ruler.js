@@ -56,8 +56,10 @@ async (question, parts) => {
         ({ cell, holder, single }) => {
           if (!cell?.checkVisibility()) return [1e9, [1, 0, 0, 0, 1, 1]];
           const { orphans, widows } = getComputedStyle(holder);
+          // Between two rows that are alike, the wider of their borders is shared.
+          const shared = halfBorder([cell, cell.parentElement], ["Top", "Bottom"]);
           const [top, bottom] = ["Top", "Bottom"].map(
-            (side) => pixels(cell, `padding${side}`) + (isCollapsed ? halfBorder(cell) : pixels(cell, `border${side}Width`)),
+            (side) => pixels(cell, `padding${side}`) + (isCollapsed ? shared : pixels(cell, `border${side}Width`)),
           );
           return [inEm(holder, holder), [1, heightOf(single), top, bottom, Number(orphans), Number(widows)]];
         },
@@ -71,13 +73,15 @@ async (question, parts) => {
       ),
     room: (areaHeight) => {
       const isRepeated = (part) => part && /header|footer/.test(getComputedStyle(part).display) && heightOf(part) <= areaHeight / 4;
-      const repeated = [table.tHead, table.tFoot].filter(isRepeated).reduce((sum, part) => sum + heightOf(part) + spacing, 0);
+      // Each comes with the outer half of a collapsed border.
+      const taken = (part, row, side) =>
+        isRepeated(part) ? heightOf(part) + spacing + (isCollapsed && row ? halfBorder([table, part, row, ...row.cells], [side]) : 0) : 0;
+      const { tHead, tFoot } = table;
+      const repeated = taken(tHead, tHead?.rows[0], "Top") + taken(tFoot, [...(tFoot?.rows ?? [])].at(-1), "Bottom");
       return [Math.ceil(areaHeight) - repeated + spacing, spacing, 0, spacing];
     },
   };
-  // Between two rows that are alike, the wider of their borders is shared.
-  const halfBorder = (cell) =>
-    Math.max(...[cell, cell.parentElement].flatMap((part) => ["Top", "Bottom"].map((side) => pixels(part, `border${side}Width`)))) / 2;
+  const halfBorder = (parts, sides) => Math.max(...parts.flatMap((part) => sides.map((side) => pixels(part, `border${side}Width`)))) / 2;
 
   const [method, ...rest] = JSON.parse(question);
   return JSON.stringify(methods[method](...rest));

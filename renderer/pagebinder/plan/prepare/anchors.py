@@ -11,6 +11,8 @@ from pagebinder.css import Sheet, StyleRule, Token
 from pagebinder.exchange.attributes import OWN_ID
 
 _ID_TEST = re.compile(r"\[\s*id\b", re.IGNORECASE)
+_CELLS = ("td", "th")
+_MANY_CELLS = 10_000
 
 
 def keep_own_ids(tree: LexborHTMLParser, sheets: list[Sheet]) -> None:
@@ -56,9 +58,17 @@ class Anchors:
         self._targets = {node.attrs["name"]: node for node in reversed(tree.css("a[name]"))}
         self._targets |= {node.id: node for node in reversed(tree.css("[id]"))}
         self._uses: Counter[str] = Counter()
+        self._is_cell_wanted = False
 
     def find(self, name: str) -> LexborNode | None:
-        return self._targets.get(name)
+        found = self._targets.get(name)
+        self._is_cell_wanted |= found is not None and found.tag in _CELLS
+        return found
+
+    def has_idle_cells(self) -> bool:
+        """Whether very many cells have an id, as for their styles, and none has been looked for."""
+        cells = sum(node.tag in _CELLS for node in self._targets.values())
+        return cells > _MANY_CELLS and not self._is_cell_wanted
 
     def name(self, node: LexborNode) -> str:
         if (own := node.id) and self._targets[own].mem_id == node.mem_id:

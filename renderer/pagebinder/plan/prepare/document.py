@@ -13,7 +13,7 @@ from pagebinder.css import OtherRule, Sheet, geometry, page_rules
 from pagebinder.css.cascade import Cascade
 from pagebinder.css.conditions import Medium
 from pagebinder.css.counters import Counters
-from pagebinder.exchange.attributes import NAMES_PAGE, OUTLINE_LEVEL, SIDED
+from pagebinder.exchange.attributes import IDLE_CELLS, NAMES_PAGE, OUTLINE_LEVEL, SIDED
 from pagebinder.network.urls import resolve
 from pagebinder.plan.prepare import margin_text
 from pagebinder.plan.prepare.anchors import Anchors, keep_own_ids
@@ -82,6 +82,8 @@ def prepare(bundle: Bundle, spec: ConversionSpec, styles: Styles) -> Document:
     else:
         generator.attach_strings()
     _flag_for_adapter(cascade)
+    if engine.reports_only_flagged_elements and tree.root is not None and anchors.has_idle_cells():
+        tree.root.attrs[IDLE_CELLS] = ""
     # Each window is served at the base address instead, so that links to `#name` stay inside the PDF.
     for base in tree.css("base[href]"):
         del base.attrs["href"]
