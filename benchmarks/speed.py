@@ -1,6 +1,8 @@
 """`pagebinder convert` beside an engine used alone: `make bench [SEED="1 2"] [ROWS="even one"]`."""
 
 import json
+import re
+import subprocess
 import sys
 from argparse import ArgumentParser
 from collections.abc import Callable
@@ -9,8 +11,6 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
-
-from pypdf import PdfReader
 
 from benchmarks import documents, tables
 from benchmarks.measure import Measurement, measure
@@ -83,7 +83,10 @@ ROWS = (
 
 def _run(runs: int, command: list[object], pdf: Path) -> Run:
     middle = sorted((measure(*command) for _ in range(runs)), key=lambda run: run.seconds)[runs // 2]
-    return Run(middle, int(PdfReader(pdf).root_object["/Pages"]["/Count"]), pdf.stat().st_size)
+    info = subprocess.run(
+        ["pdfinfo", pdf], capture_output=True, text=True, errors="replace", check=True
+    ).stdout
+    return Run(middle, int(re.findall(r"Pages: +(\d+)", info)[0]), pdf.stat().st_size)
 
 
 def compare(row: Row, seed: int, folder: Path, peers: dict[tuple[str, str], Run]) -> tuple[Run, Run]:

@@ -202,7 +202,7 @@ def table(*, room=1000, is_uneven=False, rows=3000):
 
 def after_sample(**options):
     rounds = table(**options)
-    assert rounds.ordered == [(0, 181)]
+    assert len(rounds.ordered) == 1 and rounds.ordered[0][1] < 120
     rounds.answer(end=151, row_starts=[51, 101, 151])
     return rounds
 
@@ -213,6 +213,13 @@ def test_even_rows_are_sampled_and_then_all_ordered_in_whole_pages(room):
     assert len(rounds.ordered) >= 5
     assert all((stop - start) % ROWS_PER_PAGE == 0 for start, stop in rounds.ordered[:-1])
     assert (rounds.ordered[0][0], rounds.ordered[-1][1]) == (151, 3001)
+
+
+def test_a_sample_grows_if_no_page_in_it_starts_with_a_row():
+    rounds = table()
+    rounds.findings.orders["key"] = rounds.orders
+    rounds.builder.learn({"key": (Path("key"), Report([]))})
+    assert [(order.start, order.stop) for order in rounds.builder.walk()[1]] == [(0, 302)]
 
 
 def test_chunks_keep_their_side_where_sides_differ():
@@ -256,4 +263,4 @@ def test_a_wider_row_joins_every_later_order_and_voids_the_windows_without_it():
     rounds = table()
     rounds.answer(end=151, wider=[77])
     assert rounds.chain == []
-    assert [(order.stop, order.widest_rows) for order in rounds.orders] == [(181, {TABLE: [1, 2, 77, 3000]})]
+    assert [(order.stop, order.widest_rows) for order in rounds.orders] == [(112, {TABLE: [1, 2, 77, 3000]})]

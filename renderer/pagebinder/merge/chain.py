@@ -21,10 +21,10 @@ from pagebinder.exchange.layout import same_scale
 from pagebinder.exchange.task import Report, Window, rescaled
 from pagebinder.exchange.window import overrun_end
 from pagebinder.merge.predictions import Predictor, Stretch
-from pagebinder.tables.pages import SHARED_FROM_CHUNKS, stretches
+from pagebinder.tables.pages import SHARED_FROM_CHUNKS, blocks_filling, stretches
 
-# A sample of a table must hold a full page, however wrong the estimate of a row's height.
-_SAMPLE_PAGES, _SAMPLE_ROWS = 3.5, 180
+# A sample of a table should hold a full page. It grows if none of its pages starts with a whole row.
+_SAMPLE_PAGES = (2.2, 6, 18)
 _TELLING_WINDOWS = 8
 # Over all rounds. Each chunk is a Job.
 MOST_CHUNKS = 200
@@ -233,7 +233,7 @@ class ChainBuilder:
     def _explore(self, position: int, is_odd: bool, chain: list[Placed]) -> _Gap:
         """Orders what no window covers: up to the next boundary, or a long table in predicted pieces."""
         boundary = self._boundary_after(position)
-        for table in self._findings.heights:
+        for table, heights in self._findings.heights.items():
             rows = self._rows[table]
             first, last = max(rows[0], position), min(rows[-1], boundary)
             if self._weights[last] - self._weights[first] < SHARED_FROM_CHUNKS * self._limit:
@@ -243,9 +243,10 @@ class ChainBuilder:
                 stops = self._predictor.stops(stretch, _seen_in(rows, chain), self._has_window)
                 return _Gap(stops, stops[-1] if self._has_window(stops[-1]) else boundary)
             # Only a render tells how much of its first page is left to the table.
-            sample_end = max(self._flow.advance(first, pages=_SAMPLE_PAGES), first + _SAMPLE_ROWS)
-            if sample_end < last and self._order(position, sample_end, is_odd) not in self._answered:
-                return _Gap([sample_end], boundary)
+            for pages in _SAMPLE_PAGES:
+                end = first + blocks_filling(heights, pages)
+                if end < last and self._order(position, end, is_odd) not in self._answered:
+                    return _Gap([end], boundary)
         return _Gap([boundary], boundary)
 
     def _has_window(self, position: int) -> bool:

@@ -13,7 +13,7 @@ _FIRST_WAVE, _WAVE_AFTER_MISS, _LARGEST_WAVE = 6, 4, 12
 _ALL = 10**6
 # Then the rest is left to one chunk.
 _MOST_MISSES = 5
-_LEAST_EXPLAINED = 0.5
+_TELLING, _LEAST_EXPLAINED = 3, 0.5
 
 
 class Stretch(NamedTuple):
@@ -48,7 +48,7 @@ class Predictor:
         is_certain = bool(seen) and explained == 1 and paginator.is_even
         is_certain |= explained == 1 and paginator.is_as_measured and not paginator.has_broken_rows
         wave = self._wave(f"{boundary} {table}", start, is_certain)
-        if explained < _LEAST_EXPLAINED or wave.misses > _MOST_MISSES:
+        if (len(seen) >= _TELLING and explained < _LEAST_EXPLAINED) or wave.misses > _MOST_MISSES:
             return [boundary]
         # An even number of pages keeps each chunk on the same side.
         usable = starts[1::2] if self._flow.needs_side else starts

@@ -70,6 +70,9 @@ class ChunkRenderer:
                 self._save(draft, window, number=len(windows))
                 windows.append(window)
                 self._learn(window)
+                if end == self._flow.end and goal is not None and self._flow.blocks[goal].is_row:
+                    # It has seen all that the task holds, and no later page starts with a row.
+                    break
                 position, is_odd, growth = window.end, window.is_odd != bool(len(window.pages) % 2), 1
         self._finish_writing()
         return Report(windows)

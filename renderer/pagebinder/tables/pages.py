@@ -1,7 +1,7 @@
 """Predicts where the pages of a table start, from the heights of its rows."""
 
 from collections.abc import Container, Iterator
-from itertools import islice, pairwise
+from itertools import accumulate, islice, pairwise
 
 from msgspec.structs import replace
 
@@ -104,6 +104,13 @@ class Paginator:
     def _height(self, first: int, end: int) -> float:
         rows = self._heights.rows
         return sum(rows[number].height for block in self._heights.blocks[first:end] for number in block)
+
+
+def blocks_filling(heights: Heights, pages: float) -> int:
+    """Counts the table's first blocks that together are higher than so many pages."""
+    totals = accumulate(sum(heights.rows[number].height for number in block) for block in heights.blocks)
+    limit = pages * heights.room.height
+    return next((count for count, total in enumerate(totals, 1) if total > limit), len(heights.blocks))
 
 
 def stretches(starts: list[tuple[int, int]]) -> list[tuple[int, int, int]]:
