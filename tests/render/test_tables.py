@@ -45,6 +45,12 @@ def test_rows_of_one_height_are_rendered_in_parallel_and_once(engine, tmp_path):
     assert lost_chunks(pdf) <= 0
 
 
+def test_a_space_that_ends_no_line_counts_towards_the_narrowest_column(engine, tmp_path):
+    html = ledger(lambda n: "salt !!! !!!" if n == 377 else "barrel of tar")
+    style = "<style>table { width: 0 } tr { break-inside: avoid }</style>"
+    assert lost_chunks(compare(html + style, engine, tmp_path)) <= 0
+
+
 def test_uneven_rows_and_rowspans_are_rendered_in_parallel_and_once(engine, tmp_path):
     html = tables.ledger(800, seed=3, is_uneven=True)
     cut = convert(html, tmp_path, "--engine", engine, chunking__pages=4)

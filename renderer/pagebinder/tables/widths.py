@@ -10,7 +10,8 @@ from typing import NamedTuple
 from pagebinder.engines.interface import CellAt, Ruler
 from pagebinder.tables.cells import Kind
 
-_SPACES = re.compile(r"[ \t\n]+")
+# No line ends at a space after an opening bracket, or before a stop or a closing one.
+_BETWEEN_WORDS = re.compile(r"\0|(?<![(\[])[ \t\n]+(?![.,:;!?/)\]])")
 # Kerning and ligatures move a text by far fewer places than this.
 _MOST_SHAPED = 150
 _CLOSE_TO_WIDEST = 0.9
@@ -39,7 +40,7 @@ def measure_widths(styles: dict[Kind, CellAt], ruler: Ruler) -> Widths:
     estimates = {kind: estimated(kind, kind.texts) for kind in styles}
     words = {}
     for kind in styles:
-        if (own := {*_SPACES.split(" ".join(kind.texts))}) != kind.texts.keys():
+        if (own := {*_BETWEEN_WORDS.split("\0".join(kind.texts))}) != kind.texts.keys():
             words[kind] = estimated(kind, own)
     # Chromium rounds a word's width by its place in the text, so the texts with the widest word compete.
     wordy = {
