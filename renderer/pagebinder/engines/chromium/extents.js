@@ -19,9 +19,10 @@
     });
   const extent = (element) => ({ name: nameOf(element), height: element.getBoundingClientRect().height });
   // Lines are pushed down at the end of each page, so only a destination tells where the lowest one lands.
-  const lowestContent = (side) => {
+  const lowestContent = (side, limit = Infinity) => {
     const [lowest] = contentOf(side)
       .map((node) => [node, bottomOf(node)])
+      .filter(([, bottom]) => bottom <= limit)
       .reduce((best, next) => (next[1] >= best[1] ? next : best), [null, -Infinity]);
     if (!lowest || !isText(lowest)) return lowest ? [extent(lowest)] : [];
     // A marker would be an item of its own.
@@ -80,9 +81,11 @@
     return { top: top + inset("Top"), bottom: bottom - inset("Bottom"), below: inset("Bottom") };
   };
   const measureBody = ({ body, documentElement: root }) => {
-    const [lowest] = lowestContent(body);
-    const lowestTop = lowest ? document.getElementById(lowest.name).getBoundingClientRect().top : 0;
     const [outer, inner, zoom] = [contentEdges(root), contentEdges(body), body.currentCSSZoom];
+    // A short float below the body may be printed at another height, and so tells less than the flow does.
+    const endsNearBody = root.scrollHeight - inner.bottom < innerHeight / 2;
+    const [lowest] = lowestContent(body, endsNearBody ? inner.bottom + parseFloat(getComputedStyle(body).fontSize) : Infinity);
+    const lowestTop = lowest ? document.getElementById(lowest.name).getBoundingClientRect().top : 0;
     return {
       name: lowest?.name,
       rest: inner.bottom - lowestTop,
