@@ -200,9 +200,9 @@ def table(*, room=1000, is_uneven=False, rows=3000):
     return Rounds(flow, [rows + 1], widest_rows={TABLE: [1, 2, rows]}, heights={TABLE: heights})
 
 
-def after_sample(**options):
-    rounds = table(**options)
-    assert len(rounds.ordered) == 1 and rounds.ordered[0][1] < 120
+def after_sample(room=1000, **options):
+    rounds = table(room=room, **options)
+    assert rounds.ordered == [(0, {1000: 112, 700: 79}[room])]
     rounds.answer(end=151, row_starts=[51, 101, 151])
     return rounds
 

@@ -41,7 +41,7 @@ class Findings(Struct):
     missed_stops: list[int] = []
     # Those that turned out to change with the part of them that a window holds.
     whole_containers: list[int] = []
-    # Whether something has shrunk a document that `Flow.is_whole_if_shrunk`.
+    # Whether the document has shrunk, and has no cut since `Flow.is_whole_if_shrunk` is set.
     is_whole_for_scale: bool = False
     # By table: those long enough to be shared out.
     heights: dict[int, Heights] = {}

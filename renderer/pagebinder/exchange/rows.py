@@ -46,3 +46,7 @@ class Heights(Struct):
     blocks: list[tuple[int, ...]]
     # Whether the engine has laid out a row of every shape, and its ruler has had every style of text.
     is_complete: bool
+
+    def of_block(self, block: tuple[int, ...]) -> float:
+        """Adds up the heights of one of the `blocks`."""
+        return sum(self.rows[number].height for number in block)

@@ -102,13 +102,12 @@ class Paginator:
         return count if count >= cell.orphans else 0
 
     def _height(self, first: int, end: int) -> float:
-        rows = self._heights.rows
-        return sum(rows[number].height for block in self._heights.blocks[first:end] for number in block)
+        return sum(map(self._heights.of_block, self._heights.blocks[first:end]))
 
 
 def blocks_filling(heights: Heights, pages: float) -> int:
     """Counts the table's first blocks that together are higher than so many pages."""
-    totals = accumulate(sum(heights.rows[number].height for number in block) for block in heights.blocks)
+    totals = accumulate(map(heights.of_block, heights.blocks))
     limit = pages * heights.room.height
     return next((count for count, total in enumerate(totals, 1) if total > limit), len(heights.blocks))
 

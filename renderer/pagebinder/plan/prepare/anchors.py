@@ -67,8 +67,8 @@ class Anchors:
 
     def has_idle_cells(self) -> bool:
         """Whether very many cells have an id, as for their styles, and none has been looked for."""
-        cells = sum(node.tag in _CELLS for node in self._targets.values())
-        return cells > _MANY_CELLS and not self._is_cell_wanted
+        cells = (node.tag in _CELLS for node in self._targets.values())
+        return not self._is_cell_wanted and sum(cells) > _MANY_CELLS
 
     def name(self, node: LexborNode) -> str:
         if (own := node.id) and self._targets[own].mem_id == node.mem_id:
