@@ -1,5 +1,7 @@
 """The stable reasons that users see, and the warning and the exception that carry them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import ClassVar
@@ -53,3 +55,14 @@ class ConversionError(Exception):
 
     def __str__(self) -> str:
         return f"{self.reason}: {self.message}"
+
+
+@contextmanager
+def naming(part: str) -> Iterator[None]:
+    """Makes a failure say which part of a book it is about. A lone document has no name."""
+    try:
+        yield
+    except ConversionError as error:
+        if not part or error.message.startswith(part):
+            raise
+        raise ConversionError(error.reason, f"{part}: {error.message}", error.transient) from None

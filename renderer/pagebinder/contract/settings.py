@@ -42,6 +42,9 @@ class Limits:
     asset_bytes: Limit = field(default=Limit(1024 * MIB, "PAGEBINDER_MAX_ASSET_BYTES", "limits.assetBytes"))
     asset_files: Limit = field(default=Limit(20_000, "PAGEBINDER_MAX_ASSET_FILES", "limits.assetFiles"))
     redirects: Limit = field(default=Limit(10, "PAGEBINDER_MAX_REDIRECTS", "limits.redirects"))
+    followed_pages: Limit = field(
+        default=Limit(2000, "PAGEBINDER_MAX_FOLLOWED_PAGES", "limits.followedPages")
+    )
     windows_per_browser: Limit = field(
         default=Limit(50, "PAGEBINDER_WINDOWS_PER_BROWSER", "limits.windowsPerBrowser")
     )

@@ -39,7 +39,7 @@ class Request:
 
     spec: ConversionSpec
     today: date
-    # The document or zip where the driver has it on disk, in place of the origin in `spec.source`.
+    # The document, zip or folder where the driver has it on disk, in place of the origin in `spec.source`.
     file: Path | None = None
     # The folder below which `file` may load assets.
     root: Path | None = None
@@ -48,6 +48,8 @@ class Request:
     secrets: dict[str, Secret] = field(default_factory=dict)
     # Whether `root` was only assumed, so that what a script reads from it must not leave the machine.
     has_private_files: bool = False
+    # If not all of `root` may be read: the folders below it that may.
+    readable: tuple[Path, ...] = ()
 
 
 class Outcome(Model):

@@ -46,5 +46,7 @@ def _checksum(key: str, chunk: Path) -> bytes:
     for file in sorted(chunk.rglob("*")):
         if file.is_file() and file.name != _CHECKSUM_FILE:
             with file.open("rb") as content:
-                lines.append(f"{hashlib.file_digest(content, 'sha256').hexdigest()}  {file.name}")
+                lines.append(
+                    f"{hashlib.file_digest(content, 'sha256').hexdigest()}  {file.relative_to(chunk)}"
+                )
     return "\n".join(lines).encode(errors="replace")

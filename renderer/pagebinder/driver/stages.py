@@ -13,18 +13,12 @@ from pagebinder.contract.settings import Settings
 from pagebinder.contract.steps import Outcome, Request, Secret
 from pagebinder.driver.failures import explaining
 from pagebinder.exchange import progress
-from pagebinder.exchange.assets import ASSETS_FOLDER
+from pagebinder.exchange.book import PLAN_FILE, Book
 from pagebinder.exchange.findings import Findings
-from pagebinder.exchange.plan import PLAN_FILE, Plan
 from pagebinder.exchange.storage import load, save
 from pagebinder.merge.rounds import FINDINGS_FILE, Round
-from pagebinder.plan.planner import make_plan
-from pagebinder.plan.row_measuring import measure_tables
-from pagebinder.source.gather import gather
+from pagebinder.plan.book.whole import plan_book
 from pagebinder.workers.pool import Workers
-
-# So much HTML will be cut into chunks.
-_SURELY_CUT_BYTES = 1_500_000
 
 
 def plan(
@@ -40,25 +34,12 @@ def plan(
         passwords(encryption.secret_ref.name, request.secrets)
     is_shared = workers is not None
     with _working(workers, cores, out) as workers:
-        progress.tell("reading the document")
-        bundle = gather(request, settings or Settings.from_environment(), out)
         # The driver's workers will render the chunks too. A Job needs its memory for a large tree.
-        for_chunks = cores if is_shared else 0
-        is_large = len(bundle.tree.raw_html) > _SURELY_CUT_BYTES
-        workers.warm_up(bundle.engine.name, for_chunks if is_large else 1)
-        progress.tell("choosing the cuts")
-        planned = make_plan(bundle, request.spec, request.today, workers)
-        made = planned.plan
-        # The tree is the largest thing that this process ever holds.
-        del bundle
-        if not made.is_whole:
-            workers.warm_up(made.options.engine, for_chunks)
-            gc.collect()
-        progress.tell("preparing the chunks")
-        findings = measure_tables(planned, out / ASSETS_FOLDER, workers)
-        outcome = Round(made, findings, out, out, workers, request.secrets).run({}, None)
+        settings = settings or Settings.from_environment()
+        book, findings = plan_book(request, settings, out, workers, cores if is_shared else 0)
+        outcome = Round(book, findings, out, out, workers, request.secrets).run({}, None)
         if outcome.result is None:
-            save(out / PLAN_FILE, made)
+            save(out / PLAN_FILE, book)
         return outcome
 
 
@@ -74,9 +55,9 @@ def merge(
 ) -> Outcome:
     with _working(workers, cores, out) as workers:
         progress.tell("checking the cuts")
-        made = load(plan / PLAN_FILE, Plan)
-        findings = load(previous / FINDINGS_FILE, Findings)
-        return Round(made, findings, plan, out, workers, secrets).run(chunks, previous)
+        book = load(plan / PLAN_FILE, Book)
+        findings = load(previous / FINDINGS_FILE, list[Findings])
+        return Round(book, findings, plan, out, workers, secrets).run(chunks, previous)
 
 
 @contextmanager

@@ -49,10 +49,14 @@ class Asset:
 
 
 class Assets:
-    """Stylesheets are stored as UTF-8, whatever they were saved in."""
+    """Stylesheets are stored as UTF-8, whatever they were saved in.
 
-    def __init__(self, folder: Path) -> None:
+    The documents of a book share the folder, and each has an index of its own.
+    """
+
+    def __init__(self, folder: Path, index: str = INDEX_FILE) -> None:
         self.folder = folder
+        self.index = index
         self.found: dict[str, Asset] = {}
         self.failed: dict[str, Problem] = {}
         # How many references lead to each. Not stored.
@@ -69,7 +73,8 @@ class Assets:
         with file.open("rb") as content:
             asset = Asset(final_url or url, media_type, hashlib.file_digest(content, "sha256").hexdigest())
         self.folder.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(file, self.folder / asset.digest)
+        if not (self.folder / asset.digest).exists():
+            shutil.copyfile(file, self.folder / asset.digest)
         self.found[urls.key(url)] = asset
         return asset
 
@@ -92,12 +97,12 @@ class Assets:
             "found": {key: asdict(asset) for key, asset in self.found.items()},
             "failed": {key: asdict(problem) for key, problem in self.failed.items()},
         }
-        (self.folder / INDEX_FILE).write_text(json.dumps(index))
+        (self.folder / self.index).write_text(json.dumps(index))
 
     @classmethod
-    def load(cls, folder: Path) -> Self:
-        assets = cls(folder)
-        index = json.loads((folder / INDEX_FILE).read_text())
+    def load(cls, folder: Path, name: str) -> Self:
+        assets = cls(folder, name)
+        index = json.loads(at_hand(folder / name).read_text())
         assets.found = {key: Asset(**asset) for key, asset in index["found"].items()}
         assets.failed = {key: Problem(**problem) for key, problem in index["failed"].items()}
         return assets

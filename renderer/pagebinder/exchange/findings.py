@@ -28,10 +28,10 @@ class Wave(Struct):
 
 
 class Findings(Struct):
-    """What the rounds so far have learnt. Positions count blocks in the whole flow."""
+    """What the rounds so far have learnt of one document. Positions count blocks in the whole flow."""
 
     widest_rows: dict[int, list[int]]
-    # By key. Parts of a document that are alike share one.
+    # By their chunk's key and their place in it. Stretches that are alike share one.
     orders: dict[str, list[Order]] = {}
     scale: float = 1
     references: dict[str, str] = {}

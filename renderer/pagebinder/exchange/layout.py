@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from pagebinder.contract.engine_name import EngineName
+from pagebinder.exchange.assets import INDEX_FILE
 
 
 class Fit(Struct, frozen=True):
@@ -30,6 +31,7 @@ class Options(Struct, frozen=True):
     tagged: bool = False
     # None for pages of our own making, such as the margin layer.
     fit: Fit | None = None
+    asset_index: str = INDEX_FILE
 
 
 class Heading(Struct, array_like=True):

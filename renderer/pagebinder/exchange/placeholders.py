@@ -11,6 +11,8 @@ BRACKET = "\0"
 ROW_END = f"{BRACKET}]{BRACKET}"
 # As a target: the page on which the margin layer draws the reference.
 THIS_PAGE = ""
+# The running string that {chapter} prints.
+CHAPTER = "pagebinder-chapter"
 
 
 def placeholders(html: str) -> list[str]:

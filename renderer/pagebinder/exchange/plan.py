@@ -1,19 +1,13 @@
-"""What planning leaves for the later stages."""
+"""What planning leaves of one document for the later stages."""
 
-import hashlib
-
-import msgspec
 from msgspec import Struct
 
 from pagebinder.contract.errors import Problem
 from pagebinder.exchange.findings import Order
-from pagebinder.exchange.finishing import Finishing
 from pagebinder.exchange.flow import Flow
 from pagebinder.exchange.layout import Options
 from pagebinder.exchange.task import Task, WindowSize
 from pagebinder.exchange.window import overrun_end
-
-PLAN_FILE = "plan.json"
 
 
 class MarginSource(Struct):
@@ -47,6 +41,8 @@ class Plan(Struct):
     environment: str
     flow: Flow
     is_whole: bool
+    # An estimate, since the flow of a whole document has no weights.
+    weight: float
     boundaries: list[int]
     chunk_limit: float
     # Printed in place of a page number that is not known yet.
@@ -56,15 +52,12 @@ class Plan(Struct):
     # None if the pages draw their own margins.
     margins: MarginSource | None
     backdrop: BackdropSource | None
-    finishing: Finishing
-    fail_on: list[str]
     warnings: list[Problem]
     notes: list[str]
 
-    def task(self, order: Order) -> tuple[str, bytes]:
-        """Builds the task for an order, and returns its key and its stored form."""
+    def task(self, order: Order, name: str) -> Task:
         first = self.flow.first_needed(order.start)
-        task = Task(
+        return Task(
             self.options,
             self.window_size,
             self.environment,
@@ -75,6 +68,5 @@ class Plan(Struct):
             order.scale,
             order.references,
             self.unknown_number,
+            name,
         )
-        content = msgspec.json.encode(task)
-        return hashlib.sha256(content).hexdigest()[:32], content

@@ -34,6 +34,8 @@ class Task(Struct):
     scale: float
     references: dict[str, str]
     unknown_number: str
+    # What a failure calls the document, if it is one of a book.
+    name: str = ""
 
 
 class CutPage(Struct):

@@ -1,7 +1,6 @@
 """Gives links their place in the whole. They are the most numerous objects, so only targets are parsed."""
 
 import re
-from collections.abc import Container
 from io import BytesIO
 from itertools import takewhile
 from operator import eq
@@ -11,6 +10,9 @@ from urllib.parse import unquote, urlsplit
 from pypdf.generic import NameObject, read_object
 
 from pagebinder.engines.chromium.positions import PROBE
+from pagebinder.exchange.book import TOP
+from pagebinder.merge.places import Places
+from pagebinder.network import urls
 from pagebinder.network.urls import LOCAL_ORIGIN
 from pagebinder.pdf.syntax import written
 
@@ -28,10 +30,16 @@ class Link(NamedTuple):
 
 
 class Links:
-    def __init__(self, base_url: str, destinations: Container[str]) -> None:
+    """Mends the links of one member."""
+
+    def __init__(self, places: Places, member: int, base_url: str, *, is_in_book: bool) -> None:
         self._folders = urlsplit(base_url).path.split("/")[1:-1]
-        self._destinations = destinations
+        self._places = places
+        self._member = member
+        self._is_in_book = is_in_book
         self._targets: dict[bytes, Link | None] = {}
+        # By address: what is wrong with the links to other pages.
+        self.broken: dict[str, str] = {}
 
     @staticmethod
     def match(annotation: bytes) -> re.Match[bytes] | None:
@@ -42,22 +50,44 @@ class Links:
         rectangle, is_internal, rest = found.groups()
         if rest not in self._targets:
             value: Any = read_object(BytesIO(rest), None)
-            self._targets[rest] = self._internal(value) if is_internal else self._external(str(value))
+            self._targets[rest] = self._internal(value) if is_internal else self.to_address(str(value))
         target = self._targets[rest]
-        return target and Link(
-            b"/Type/Annot/Subtype/Link/F 4/Border[0 0 0]%b%b" % (rectangle, target.entries),
-            target.description,
-        )
+        return target and link_with(rectangle, target)
+
+    def to_address(self, address: str) -> Link | None:
+        if address == PROBE:
+            return None
+        if located := self._places.locate(address):
+            member, name = located
+            if not (link := self._to_place(member, name)):
+                self.broken[f"{urls.shown(address)}#{name[:200]}"] = (
+                    "has no target, and leads to that page's top"
+                )
+            return link or self._to_place(member, TOP)
+        if address.startswith(LOCAL_ORIGIN):
+            if self._is_in_book:
+                self.broken[urls.shown(address)] = (
+                    "is dropped: the book lacks that page, and source.baseUrl is not set"
+                )
+                return None
+            address = _relative(address.removeprefix(LOCAL_ORIGIN), self._folders)
+        return Link(b"/A<</S/URI/URI%b>>" % written("".join(address)), address)
 
     def _internal(self, target: str) -> Link | None:
         # Chromium writes the fragment as a name, and WeasyPrint the id as a string.
-        name = (unquote(target[1:]) if type(target) is NameObject else "".join(target)) or "top"
-        return Link(b"/Dest" + written(name), name) if name in self._destinations else None
+        own = unquote(target[1:]) if type(target) is NameObject else "".join(target)
+        return self._to_place(self._member, own or TOP)
 
-    def _external(self, address: str) -> Link | None:
-        if address.startswith(LOCAL_ORIGIN):
-            address = _relative(address.removeprefix(LOCAL_ORIGIN), self._folders)
-        return None if address == PROBE else Link(b"/A<</S/URI/URI%b>>" % written("".join(address)), address)
+    def _to_place(self, member: int, own: str) -> Link | None:
+        name = self._places.name(member, own)
+        return None if name is None else Link(b"/Dest" + written(name), own)
+
+
+def link_with(rectangle: bytes, target: Link) -> Link:
+    """Completes a link that has only its target."""
+    return Link(
+        b"/Type/Annot/Subtype/Link/F 4/Border[0 0 0]%b%b" % (rectangle, target.entries), target.description
+    )
 
 
 def _relative(address: str, folders: list[str]) -> str:

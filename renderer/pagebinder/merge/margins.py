@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from pagebinder import css
 from pagebinder.css import Declaration, PageRule, Token
-from pagebinder.engines.traits import Traits
+from pagebinder.engines.registry import TRAITS
+from pagebinder.exchange.layout import Options
 from pagebinder.exchange.markup import INERT_CSS, OUTRANK, filler, forced
 from pagebinder.exchange.plan import MarginSource
 from pagebinder.merge import margin_sheets
 from pagebinder.merge.margin_sheets import SHEET_CSS, Boxes
-from pagebinder.merge.margin_values import PageValues, total_counter
+from pagebinder.merge.margin_values import PageValues, page_counter
 from pagebinder.merge.numbering import NumberedPage, Numbering
 
 _CLEAR_PAGE = forced("background:none;border-color:transparent;marks:none")
@@ -25,12 +27,24 @@ _CLEAR_CSS = f"{INERT_CSS}{_ROOTS}{{{_CLEAR_ROOT}}}{_ROOTS}::before,{_ROOTS}::af
 _SPECK = "width:1px;height:1px"
 
 
+class Overlay(NamedTuple):
+    """What one source draws over some pages of the book."""
+
+    source: MarginSource
+    options: Options
+    # The counter style that the spec gives their numbers, if any.
+    style: str
+    pages: list[int]
+    # The prefix of a band, which draws its own element and none of the pages' margin boxes.
+    band: str = ""
+
+
 @dataclass(frozen=True)
 class Batch:
     """Its first page is a throwaway, which holds the running elements of earlier pages."""
 
     html: str
-    pages: range
+    pages: tuple[int, ...]
     # Sets its resources apart from those of the other batch for the same pages.
     prefix: str
 
@@ -48,40 +62,43 @@ class _Pages:
         return forced(f"break-before:page;page:{self.names.setdefault(rule, f'p{len(self.names)}')}")
 
 
-def batches(source: MarginSource, numbering: Numbering, engine: Traits, size: int) -> Iterator[Batch]:
-    layer = _Layer(source, numbering, engine)
-    for first in range(0, len(numbering.pages), size):
-        yield from layer.batches(range(first, min(first + size, len(numbering.pages))))
+def batches(overlay: Overlay, numbering: Numbering, size: int) -> Iterator[Batch]:
+    layer = _Layer(overlay, numbering)
+    for first in range(0, len(overlay.pages), size):
+        yield from layer.batches(tuple(overlay.pages[first : first + size]))
 
 
 class _Layer:
     """Goes through the pages in order."""
 
-    def __init__(self, source: MarginSource, numbering: Numbering, engine: Traits) -> None:
-        self._source = source
+    def __init__(self, overlay: Overlay, numbering: Numbering) -> None:
+        source = self._source = overlay.source
+        self._overlay = overlay
         self._numbering = numbering
-        self._engine = engine
-        self._values = PageValues(numbering, source.running)
+        self._engine = TRAITS[overlay.options.engine]
+        self._values = PageValues(numbering, source.running, overlay.style)
         self._rules: dict[int, tuple[str, bool, Boxes]] = {}
         # The `string()` calls in the rules for running elements, by the name that holds each page's value.
         self._strings: dict[str, Token] = {}
         sheets = [*map(self._rewritten, source.sheets)] if source.running or source.fixed else source.sheets
         self._head = css.style_elements([sheet] for sheet in [*sheets, _CLEAR_CSS])
 
-    def batches(self, pages: range) -> Iterator[Batch]:
+    def batches(self, pages: tuple[int, ...]) -> Iterator[Batch]:
         """Writes the batch that `@page` rules draw, and the one that elements draw, where each is needed."""
         values, source = self._values, self._source
         is_placed = self._engine.places_running_elements
         latest = values.elements.carried | {a.name: a.value for a in values.elements.assigned}
         ruled = _Pages([filler(_SPECK, values.numbered("".join(latest.values())) if is_placed else "")])
         sheets = _Pages([filler(_SPECK, source.definitions)])
+        before = None
         for index in pages:
-            values.turn_page()
+            values.turn_to(index)
             page = self._numbering.pages[index]
             template, has_boxes, imitated = self._rule(page)
             counting = ""
-            if index == pages.start or page.counters != _next(self._numbering.pages[index - 1].counters):
+            if not before or (page.counters, page.total) != (_next(before.counters), before.total):
                 counting = f"counter-increment:page 0;counter-set:{values.counters()};"
+            before = page
             style = (
                 ruled.start(f"{{{counting}{_CLEAR_PAGE}{values.in_css(template)}}}") + self._string_style()
             )
@@ -92,7 +109,7 @@ class _Layer:
                 style = sheets.start(margin_sheets.paper_rule(page)) + self._string_style()
                 sheets.body.append(margin_sheets.sheet(page, imitated, source.fixed, values, style))
                 sheets.is_empty &= not (imitated or source.fixed)
-        for prefix, written, own_css in (("M", ruled, ""), ("E", sheets, SHEET_CSS)):
+        for prefix, written, own_css in (("M", ruled, ""), (self._overlay.band or "E", sheets, SHEET_CSS)):
             if not written.is_empty:
                 rules = css.style_elements([[own_css, *(f"@page {n}{r}" for r, n in written.names.items())]])
                 opening = (
@@ -104,7 +121,9 @@ class _Layer:
         """Gives the content of a page's rule, whether it has margin boxes, and the boxes left to elements."""
         if id(page.rule) not in self._rules:
             own, imitated = page.rule.boxes, Boxes()
-            if not self._engine.places_running_elements:
+            if self._overlay.band:
+                own = []
+            elif not self._engine.places_running_elements:
                 own, imitated = margin_sheets.split_boxes(page.rule)
             kept = [d for d in page.rule.declarations if not _is_handled(d)]
             self._rules[id(page.rule)] = PageRule("", kept, own).content, bool(own), imitated
@@ -113,7 +132,7 @@ class _Layer:
     def _rewritten(self, sheet: str) -> str:
         def replacement(token: Token) -> str | None:
             if not css.is_call(token, "string"):
-                return total_counter(token)
+                return page_counter(token, self._overlay.style)
             name = f"pb-string-{len(self._strings)}"
             self._strings[name] = token
             return f"string({name})" if self._engine.has_string_set else f"var(--{name})"

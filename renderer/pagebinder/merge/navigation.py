@@ -1,10 +1,12 @@
 """Named destinations, the outline and page labels of the joined PDF."""
 
+from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
-from pagebinder.merge.chain import Placed
+from pagebinder.exchange.book import TOP, UNNUMBERED, Destination, Entry, under_title
 from pagebinder.merge.join import Binder
-from pagebinder.merge.numbering import Destination, Numbering
+from pagebinder.merge.numbering import Numbering
 from pagebinder.pdf.syntax import ObjectId, encoded, written
 
 # PDF's own numbering styles, and how far each agrees with the CSS one.
@@ -17,20 +19,6 @@ _LABEL_STYLES = {
 }
 # In one array. Some readers refuse a very long one, and the others must read it whole to follow a link.
 _MOST_NAMES = 2000
-
-
-def destinations(chain: list[Placed]) -> dict[str, Destination]:
-    found: dict[str, Destination] = {}
-    spilled: dict[str, Destination] = {}
-    index = 0
-    for placed in chain:
-        for page in placed.window.pages:
-            for name, (x, y) in page.anchors.items():
-                found.setdefault(name, (index, x, y))
-            index += 1
-        spilled |= {name: (index, x, y) for name, (x, y) in placed.window.spilled_anchors.items()}
-    spilled = {name: place for name, place in spilled.items() if place[0] < index}
-    return {"top": (0, 0, chain[0].window.pages[0].height)} | spilled | found
 
 
 def add_destinations(binder: Binder, places: dict[str, Destination]) -> None:
@@ -53,21 +41,18 @@ def add_outline(binder: Binder, numbering: Numbering) -> None:
     items: dict[ObjectId, dict[str, Any]] = {root: {"/Type": b"/Outlines"}}
     # Each open level: its heading level, its item, and whether it shows its children.
     parents = [(0, root, True)]
-    for index, numbered in enumerate(numbering.pages):
-        for heading in numbered.page.headings:
-            while parents[-1][0] >= heading.level:
-                parents.pop()
-            at = output.reserve()
-            items[at] = {
-                "/Title": " ".join(heading.label.split()),
-                "/Dest": _view(binder, (index, heading.x, heading.y)),
-            }
-            _append(items, parents[-1][1], at)
-            for _, parent, is_open in reversed(parents):
-                items[parent]["/Count"] = items[parent].get("/Count", 0) + (1 if is_open else -1)
-                if not is_open:
-                    break
-            parents.append((heading.level, at, heading.is_open))
+    for entry in _outline(numbering):
+        while parents[-1][0] >= entry.level:
+            parents.pop()
+        at = output.reserve()
+        assert not isinstance(entry.target, str)
+        items[at] = {"/Title": entry.label, "/Dest": _view(binder, entry.target)}
+        _append(items, parents[-1][1], at)
+        for _, parent, is_open in reversed(parents):
+            items[parent]["/Count"] = items[parent].get("/Count", 0) + (1 if is_open else -1)
+            if not is_open:
+                break
+        parents.append((entry.level, at, entry.is_open))
     if len(items) > 1:
         output.catalog["/Outlines"] = root
         for at, item in items.items():
@@ -80,13 +65,33 @@ def add_labels(binder: Binder, numbering: Numbering) -> None:
     for index, page in enumerate(numbering.pages):
         number = page.counters.get("page", 0)
         style, highest = _LABEL_STYLES.get(page.style, ("", 0))
-        if not 1 <= number <= highest:
+        if page.style == UNNUMBERED:
+            ranges += [index, {}]
+        elif not 1 <= number <= highest:
             ranges += [index, {"/P": numbering.text(index)}]
             style = ""
         elif (style, number) != expected:
             ranges += [index, {"/S": style.encode(), "/St": number}]
         expected = (style, number + 1)
     binder.output.catalog["/PageLabels"] = {"/Nums": ranges}
+
+
+def _outline(numbering: Numbering) -> Iterator[Entry]:
+    members = [laid.member for laid in numbering.members]
+    for _, group in groupby(range(len(members)), lambda number: members[number].part):
+        numbers = list(group)
+        title = Entry(1, members[numbers[0]].title, numbering.places.find(numbers[0], TOP) or "")
+        yield from under_title(title, [entry for number in numbers for entry in _headings(numbering, number)])
+
+
+def _headings(numbering: Numbering, member: int) -> Iterator[Entry]:
+    if inserted := numbering.members[member].member.inserted:
+        for entry in inserted.outline:
+            yield entry._replace(target=numbering.places.find(member, str(entry.target)) or "")
+    for index in numbering.spans[member]:
+        for heading in numbering.pages[index].page.headings:
+            label = " ".join(heading.label.split())
+            yield Entry(heading.level, label, (index, heading.x, heading.y), heading.is_open)
 
 
 def _view(binder: Binder, place: Destination) -> bytes:

@@ -8,15 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from pagebinder.contract.errors import Problem, Reason
-from pagebinder.contract.spec.pdf import Variant, is_archival
+from pagebinder.contract.spec.pdf import PAGE_POINTS, Variant, is_archival
 from pagebinder.exchange.tags import cannot_meet
 from pagebinder.merge.join import Arrival
-from pagebinder.pdf.engine_pdf import EnginePdf
+from pagebinder.pdf.copier import Copier
 from pagebinder.pdf.output import Output
 from pagebinder.pdf.to_unicode import read_texts, write_texts
 
 # The limits of PDF/A.
-_PAGE_POINTS = (3, 14_400)
 _LONGEST_STRING = 32_767
 _DEEPEST_STATE = 28
 _SAVE_OR_RESTORE = re.compile(rb"^[qQ]$", re.MULTILINE)
@@ -47,7 +46,7 @@ class Standard:
             if not self._is_archival:
                 continue
             box = output_page.page.mediabox
-            if not all(_PAGE_POINTS[0] <= side <= _PAGE_POINTS[1] for side in (box.width, box.height)):
+            if not all(PAGE_POINTS[0] <= side <= PAGE_POINTS[1] for side in (box.width, box.height)):
                 raise cannot_meet(self._variant, f"{where} must measure from 3 pt to 200 in: set page.size")
             self._check_content(arrival.originals[number]["/Contents"].get_data(), where)
         if self._is_archival and any(
@@ -66,7 +65,7 @@ class Standard:
             )
             raise cannot_meet(self._variant, cause)
 
-    def inspect(self, item: Any, _: EnginePdf) -> None:
+    def inspect(self, item: Any, _: Copier) -> None:
         if not self._is_archival:
             if "/ToUnicode" in item:
                 _mend_texts(item)

@@ -4,17 +4,22 @@ from collections import Counter
 
 from pagebinder.contract.errors import Problem
 from pagebinder.contract.status import MAX_LISTED
-from pagebinder.exchange.layout import Page
+from pagebinder.merge.numbering import Numbering
 
 
-def losses_on(pages: list[Page]) -> list[Problem]:
-    """Names what did not fit. A table that runs over many windows is named once, with its first page."""
-    found: dict[tuple[str, str], Problem] = {}
-    for number, page in enumerate(pages, 1):
-        for loss in page.losses:
-            message = f"{loss.element} on page {number} {loss.cause}"
-            found.setdefault((loss.reason, loss.element), Problem(loss.reason, message))
-    return list(found.values())
+def of_pages(numbering: Numbering) -> list[Problem]:
+    """Lists what the engines have reported, and what did not fit.
+
+    A table that runs over many windows is named once, with its first page.
+    """
+    warnings = [w for _, chain in numbering.members for placed in chain for w in placed.window.warnings]
+    losses: dict[tuple[int, str, str], Problem] = {}
+    for number, numbered in enumerate(numbering.pages, 1):
+        name = numbering.members[numbered.member].member.name
+        for loss in numbered.page.losses:
+            message = f"{name and f'{name}: '}{loss.element} on page {number} {loss.cause}"
+            losses.setdefault((numbered.member, loss.reason, loss.element), Problem(loss.reason, message))
+    return warnings + list(losses.values())
 
 
 def listed(warnings: list[Problem]) -> list[Problem]:

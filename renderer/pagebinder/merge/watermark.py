@@ -34,8 +34,8 @@ def draw(text: str, language: str, options: Options, assets: Path, path: Path) -
 
 def stamp(binder: Binder, path: Path, text_width: float) -> None:
     with binder.open(path) as engine_pdf:
-        strip = read_layer(engine_pdf, engine_pdf.pages[0], "W")
-    for output_page in binder.output_pages:
+        strip = read_layer(engine_pdf, engine_pdf.pages[0], binder.free_prefix("W"))
+    for output_page in (page for page in binder.output_pages if page.takes_layers):
         left, bottom, right, top = map(float, output_page.page["/MediaBox"])
         width, height = right - left, top - bottom
         angle = atan2(height, width)

@@ -59,6 +59,13 @@ def key(url: str) -> str:
     return unicodedata.normalize("NFC", f"{origin(url)}{path}{query}")
 
 
+def page_key(url: str) -> str:
+    """Spells a page's address in one way: a folder is its index page, and a local file has no query."""
+    address, mark, query = key(url).partition("?")
+    address = re.sub(r"/(index\.html?)?$", "", address)
+    return address if origin(url) == LOCAL_ORIGIN else address + mark + query
+
+
 def shown(url: str) -> str:
     """Shortens an address for a message: no password, and no query, which may hold a signature."""
     address, _, query = url.partition("#")[0].partition("?")

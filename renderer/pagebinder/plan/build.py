@@ -47,9 +47,9 @@ class Built:
     backdrop: BackdropSource | None = None
 
 
-def whole_flow(document: Document) -> Built:
-    """Makes a flow of one block. It draws its own margins, unless they need what the engine lacks."""
-    has_layer = needs_layer(document)
+def whole_flow(document: Document, *, is_part: bool) -> Built:
+    """Makes a flow of one block. It draws its own margins, unless they need a book or what the engine lacks."""
+    has_layer = is_part or needs_layer(document)
     # Copies in the margins have other neighbours, and so has what stands beside an element of ours.
     if (has_layer and _has_copies(document)) or _gets_helpers(document):
         selectors.pin_structure(document.tree, document.sheets)
@@ -57,7 +57,12 @@ def whole_flow(document: Document) -> Built:
     root, body = _root_and_body(document)
     containers = [Container(-1, "html", root.attributes), Container(0, body.tag or "", body.attributes)]
     blocks = [Block(BODY, body.inner_html or "", can_cut=False), Block(BODY)]
-    return Built(Flow(doctype(document.tree), _head(document), containers, blocks), margins)
+    flow = Flow(doctype(document.tree), _head(document), containers, blocks)
+    if is_part:
+        flow.needs_side = _needs_side(document)
+        # Each page of a site would otherwise hold the whole theme.
+        flow = flow.slice(0, flow.end, {})
+    return Built(flow, margins)
 
 
 def survey(document: Document, chunking: Chunking, *, is_tagged: bool) -> Survey:

@@ -4,6 +4,7 @@ import hashlib
 import shutil
 import subprocess
 from collections import Counter
+from functools import cache
 from pathlib import Path
 
 import pagebinder
@@ -29,12 +30,17 @@ def stamp_images(document: Document, assets: Assets) -> set[str]:
 
 
 def fingerprint(engine: Traits, assets: Assets, stamped: set[str]) -> str:
-    parts = [engine.installed_version(), _fonts()]
+    parts = [_installation(engine)]
     parts += sorted(
         f"{url} {a.media_type} {a.digest}" for url, a in assets.found.items() if url not in stamped
     )
     parts += sorted(f"{url} {problem.message}" for url, problem in assets.failed.items())
-    digest = hashlib.sha256("\n".join(parts).encode(errors="replace"))
+    return hashlib.sha256("\n".join(parts).encode(errors="replace")).hexdigest()
+
+
+@cache
+def _installation(engine: Traits) -> str:
+    digest = hashlib.sha256(f"{engine.installed_version()}\n{_fonts()}".encode(errors="replace"))
     for path in sorted(Path(pagebinder.__file__).parent.rglob("*.*")):
         if path.suffix in (".py", ".js"):
             digest.update(path.read_bytes())

@@ -8,6 +8,8 @@ from pagebinder.contract.spec import ConversionSpec
 from pagebinder.css import geometry, page_rules
 from pagebinder.css.names import shaping_names
 from pagebinder.engines.traits import Traits
+from pagebinder.exchange.book import Entry
+from pagebinder.exchange.finishing import Description
 from pagebinder.exchange.layout import Fit, Options
 from pagebinder.exchange.plan import Plan
 from pagebinder.exchange.task import WindowSize
@@ -16,9 +18,10 @@ from pagebinder.plan import build, doubts, fitting
 from pagebinder.plan.boundaries import MOST_RESTARTS, choose_boundaries, chunk_limit, thin_out_restarts
 from pagebinder.plan.environment import fingerprint, stamp_images
 from pagebinder.plan.prepare.document import Document, prepare
-from pagebinder.plan.prepare.finishing import plan_finishing
+from pagebinder.plan.prepare.finishing import describe, prepare_tags
 from pagebinder.plan.prepare.paper_sheets import with_paper_sheets
 from pagebinder.plan.prepare.styles import read_styles
+from pagebinder.plan.prepare.surroundings import ALONE, Surroundings
 from pagebinder.plan.probe import Probe
 from pagebinder.plan.survey import Survey
 from pagebinder.source.bundle import Bundle
@@ -35,20 +38,25 @@ class Planned(NamedTuple):
     rows: dict[int, list[int]]
     # The names in the CSS that may change a size, if a table is to be measured.
     shaping: dict[str, int]
+    description: Description
+    entries: list[Entry]
 
 
-def make_plan(bundle: Bundle, spec: ConversionSpec, today: date, workers: Workers) -> Planned:
-    probe = Probe(workers, _probe_options(bundle, spec), bundle.assets.folder)
-    styles = read_styles(bundle, spec, today, probe)
+def make_plan(
+    bundle: Bundle, spec: ConversionSpec, today: date, workers: Workers, around: Surroundings = ALONE
+) -> Planned:
+    probe = Probe(workers, page_options(bundle, spec), bundle.assets.folder)
+    styles = read_styles(bundle, spec, today, probe, around)
     fits = spec.page.overflow == "Fit"
     if fits:
         fitting.unfold_markup(bundle.tree, styles)
         styles = with_paper_sheets(bundle.tree, styles, spec)
         probe.use_page((styles.geometry.width, styles.geometry.height), styles.geometry.margins)
-    document = prepare(bundle, spec, styles)
+    document = prepare(bundle, spec, styles, around)
     if fits:
         fitting.settle_before_cutting(document)
-    finishing = plan_finishing(document, spec.pdf, bundle.attachments)
+    description = describe(document)
+    prepare_tags(document, spec.pdf, description.language or around.language)
     rules = css.join(page_rules.applying(document.sheets, document.medium))
     chunking = spec.chunking
     survey = build.survey(document, chunking, is_tagged=spec.pdf.is_tagged)
@@ -61,11 +69,11 @@ def make_plan(bundle: Bundle, spec: ConversionSpec, today: date, workers: Worker
     is_whole = not is_long or bool(obstacle)
     if not is_whole:
         doubts.bar_doubtful(document, survey)
-    environment = (
-        "" if is_whole else fingerprint(bundle.engine, bundle.assets, stamp_images(document, bundle.assets))
-    )
+    environment = ""
+    if spec.parts or not is_whole:
+        environment = fingerprint(bundle.engine, bundle.assets, stamp_images(document, bundle.assets))
     built = (
-        build.whole_flow(document)
+        build.whole_flow(document, is_part=bool(spec.parts))
         if is_whole
         else build.cut_flow(document, survey, chunking, window_size.pages)
     )
@@ -81,6 +89,7 @@ def make_plan(bundle: Bundle, spec: ConversionSpec, today: date, workers: Worker
         environment=environment,
         flow=built.flow,
         is_whole=is_whole,
+        weight=weight,
         boundaries=choose_boundaries(built.flow, limit),
         chunk_limit=limit,
         # Most of a document's page numbers have as many digits as its middle page.
@@ -89,13 +98,12 @@ def make_plan(bundle: Bundle, spec: ConversionSpec, today: date, workers: Worker
         counter_styles=document.counter_styles,
         margins=built.margins,
         backdrop=built.backdrop,
-        finishing=finishing,
-        fail_on=list(spec.fail_on),
         warnings=bundle.warnings + document.warnings,
         notes=[build.kept_whole(obstacle)] if obstacle else built.notes,
     )
     has_long_table = any(container.is_sampled for container in built.flow.containers)
-    return Planned(plan, built.rows, shaping_names(document.sheets) if has_long_table else {})
+    shaping = shaping_names(document.sheets) if has_long_table else {}
+    return Planned(plan, built.rows, shaping, description, document.entries)
 
 
 def _obstacle(bundle: Bundle, document: Document) -> str:
@@ -117,17 +125,18 @@ def _longest_whole(engine: Traits, survey: Survey) -> float:
     return engine.windows.longest_whole_unbroken
 
 
-def _probe_options(bundle: Bundle, spec: ConversionSpec) -> Options:
-    """Describes the page to ask about until the document's own is known."""
+def page_options(bundle: Bundle, spec: ConversionSpec, base_url: str = urls.LOCAL_ORIGIN) -> Options:
+    """Describes the spec's page, whatever the document's own is."""
     medium = geometry.medium_for(bundle.engine, spec)
     page = geometry.measure(geometry.impose([], spec.page), medium)
     return Options(
         bundle.engine.name,
-        urls.LOCAL_ORIGIN,
+        base_url,
         medium.type,
         (page.width, page.height),
         page.margins,
         spec.browser.locale if spec.browser else None,
+        asset_index=bundle.assets.index,
     )
 
 
@@ -143,4 +152,5 @@ def _options(document: Document, bundle: Bundle, spec: ConversionSpec, fit: Fit)
         bundle.restore_script,
         spec.pdf.is_tagged,
         fit,
+        bundle.assets.index,
     )

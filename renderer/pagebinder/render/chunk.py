@@ -40,13 +40,14 @@ class ChunkRenderer:
         self._side_pages = 0
         self._writing: tuple[Draft, Window] | None = None
 
-    def render(self) -> Report:
+    def render(self, name: str) -> Report:
+        """Renders all its windows. Its progress goes by `name`."""
         task = self._task
         windows: list[Window] = []
         position, is_odd, growth = task.start, task.is_odd, 1
         setbacks: Counter[int] = Counter()
         while position < task.stop:
-            progress.chunk_has(self._out.name, sum(len(kept.pages) for kept in windows))
+            progress.chunk_has(name, sum(len(kept.pages) for kept in windows))
             end, goal = self._extent(position, self._size * growth)
             draft = self._lay_out(position, end, goal, is_odd, marks_all=growth > 1)
             if unsteady := self._unsteady(draft.layout, position, windows[-1] if windows else None):

@@ -27,4 +27,6 @@ class Bundle:
     restore_script: str | None = None
     # Why this document must be rendered in one piece.
     whole_because: str | None = None
+    # Whether any engine would draw it rightly.
+    is_engine_free: bool = False
     attachments: list[AttachedFile] = field(default_factory=list)

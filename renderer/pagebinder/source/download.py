@@ -43,11 +43,15 @@ class Download:
 class LoadError(Exception):
     """One address could not be loaded. `cause` continues a sentence that starts with its name."""
 
-    def __init__(self, cause: str, *, blocked: bool = False, transient: bool = False) -> None:
+    def __init__(
+        self, cause: str, *, blocked: bool = False, transient: bool = False, is_absent: bool = False
+    ) -> None:
         super().__init__(cause)
         self.cause = cause
         self.blocked = blocked
         self.transient = transient
+        # Whether there is no such file.
+        self.is_absent = is_absent
 
     @classmethod
     def other_scheme(cls) -> "LoadError":

@@ -1,11 +1,13 @@
 """The files that came with a document: a folder, or a zip. Nothing outside them can be named."""
 
 import contextlib
+import os
 import posixpath
 import stat
 import unicodedata
 import zipfile
 import zlib
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from pagebinder.contract.errors import ConversionError, Reason
@@ -13,6 +15,7 @@ from pagebinder.contract.settings import Limits
 from pagebinder.source.download import Budget, LoadError, store
 
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml")
+MARKDOWN_SUFFIXES = (".md", ".markdown")
 # A zip's names are UTF-8 (macOS does not say so) or in the code page of the Windows that made it.
 # Each reading is indexed, and the document's own references pick the right one.
 _NAME_ENCODINGS = ("utf-8", "cp437", "cp850", "cp852", "cp857", "cp866", "cp932", "gbk", "cp949", "cp950")
@@ -26,17 +29,24 @@ def _loosely(name: str) -> str:
 
 
 class Folder:
-    def __init__(self, root: Path) -> None:
+    # Where its names start.
+    top = ""
+
+    def __init__(self, root: Path, readable: Sequence[Path] = ()) -> None:
+        """Opens a folder. If any are named, only the `readable` ones below it give their files."""
         self.root = root.resolve()
+        self._readable = [folder.resolve() for folder in readable] or [self.root]
         self._listings: dict[Path, dict[str, str]] = {}
 
     def read(self, name: str, budget: Budget) -> Path:
         try:
             path = self._find(name).resolve()
-            if not path.is_relative_to(self.root):
+            if not any(map(path.is_relative_to, self._readable)):
                 raise LoadError("leads outside the document's folder; --root can widen that", blocked=True)
             if not path.is_file():
-                raise LoadError("was not found below the document's folder (--root can name one above it)")
+                raise LoadError(
+                    "was not found below the document's folder (--root can name one above it)", is_absent=True
+                )
             path.open("rb").close()
         except (OSError, ValueError, RuntimeError) as error:
             raise LoadError(f"could not be read: {getattr(error, 'strerror', 'bad name')}") from None
@@ -54,6 +64,21 @@ class Folder:
                 part = self._listings[path].get(_loosely(part), part)
             path /= part
         return path
+
+
+def visible_files(folder: Path) -> Iterator[Path]:
+    """Yields the files below a folder, but for hidden ones."""
+    for parent, folders, files in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        yield from (Path(parent, name) for name in sorted(files) if not name.startswith("."))
+
+
+def folder_entry(folder: Path, chosen: str | None) -> Path:
+    """Finds the document in a folder, as in a zip."""
+    if chosen and (folder / _normal(chosen)).is_file():
+        return folder / _normal(chosen)
+    names = (file.relative_to(folder).as_posix() for file in visible_files(folder))
+    return folder / _entry(names, chosen, folder.resolve().name, "folder")
 
 
 class Archive:
@@ -76,37 +101,20 @@ class Archive:
         self._loose = {_loosely(name): member for names, member in reversed(readings) for name in names}
         # Zipping a folder puts everything below its name, where "/style.css" is then meant to start.
         tops = {name.partition("/")[0] + "/" if "/" in name else "" for name in self._members}
-        self._top = tops.pop() if len(tops) == 1 else ""
+        self.top = tops.pop() if len(tops) == 1 else ""
 
     def close(self) -> None:
         self._zip.close()
 
     def entry(self, chosen: str | None) -> str:
         """Finds the document's path in the zip."""
-        pages = sorted(name for name in self._members if name.lower().endswith(_HTML_SUFFIXES))
-        listed = ", ".join(pages[:10]) + (", …" if len(pages) > 10 else "")
-        if chosen:
-            path = posixpath.normpath(chosen.replace("\\", "/")).lstrip("/")
-            if self._member(path):
-                return path
-            raise ConversionError(
-                Reason.INVALID_SPEC, f"source.entry {chosen} is not in {self._name}, which holds: {listed}"
-            )
-        if not pages:
-            raise ConversionError(Reason.SOURCE_NOT_HTML, f"{self._name} is a zip with no HTML file in it")
-        depth = min(page.count("/") for page in pages)
-        highest = [page for page in pages if page.count("/") == depth]
-        candidates = [page for page in highest if Path(page).stem.lower() == "index"] or highest
-        if len(candidates) > 1:
-            raise ConversionError(
-                Reason.INVALID_SPEC,
-                f"{self._name} holds several documents: set source.entry to one of {listed}",
-            )
-        return candidates[0]
+        if chosen and self._member(_normal(chosen)):
+            return _normal(chosen)
+        return _entry(self._members, chosen, self._name, "zip")
 
     def read(self, name: str, budget: Budget) -> Path:
         if (member := self._member(name)) is None:
-            raise LoadError(f"is not in {self._name}")
+            raise LoadError(f"is not in {self._name}", is_absent=True)
         if member.flag_bits & _ENCRYPTED:
             raise LoadError(f"is encrypted: make {self._name} without a password")
         # Only for these does zipfile bound what one read inflates.
@@ -119,10 +127,35 @@ class Archive:
             raise LoadError(f"is damaged in {self._name}") from None
 
     def _member(self, name: str) -> zipfile.ZipInfo | None:
-        for path in (name, self._top + name):
+        for path in (name, self.top + name):
             if member := self._members.get(path) or self._loose.get(_loosely(path)):
                 return member
         return None
+
+
+def _normal(name: str) -> str:
+    return posixpath.normpath("/" + name.replace("\\", "/")).lstrip("/")
+
+
+def _entry(names: Iterable[str], missing: str | None, holder: str, kind: str) -> str:
+    """Chooses the document among the files of a zip or a folder, or says that the one named is `missing`."""
+    pages = sorted(name for name in names if name.lower().endswith(_HTML_SUFFIXES + MARKDOWN_SUFFIXES))
+    # A README beside HTML is not the document.
+    pages = [name for name in pages if name.lower().endswith(_HTML_SUFFIXES)] or pages
+    listed = ", ".join(pages[:10]) + (", …" if len(pages) > 10 else "")
+    if missing:
+        message = f"source.entry {missing} is not in {holder}, which holds: {listed}"
+        raise ConversionError(Reason.INVALID_SPEC, message)
+    if not pages:
+        message = f"{holder} is a {kind} with no HTML file in it, and no Markdown"
+        raise ConversionError(Reason.SOURCE_NOT_HTML, message)
+    depth = min(page.count("/") for page in pages)
+    highest = [page for page in pages if page.count("/") == depth]
+    candidates = [page for page in highest if Path(page).stem.lower() == "index"] or highest
+    if len(candidates) > 1:
+        message = f"{holder} holds several documents: set source.entry to one of {listed}"
+        raise ConversionError(Reason.INVALID_SPEC, message)
+    return candidates[0]
 
 
 def _count_entries(path: Path) -> int:

@@ -1,8 +1,11 @@
 """The source stage: after it, nothing touches the network or runs a document's script."""
 
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -14,7 +17,7 @@ from pagebinder.engines.chromium.traits import CHROMIUM
 from pagebinder.engines.registry import TRAITS
 from pagebinder.engines.traits import Traits
 from pagebinder.exchange import progress
-from pagebinder.exchange.assets import ASSETS_FOLDER, Assets
+from pagebinder.exchange.assets import ASSETS_FOLDER, INDEX_FILE, Assets
 from pagebinder.network import urls
 from pagebinder.source import addresses, markup
 from pagebinder.source.attachments import load_attachments
@@ -26,74 +29,149 @@ from pagebinder.source.engine_choice.printed import Printed
 from pagebinder.source.expectations import check_page
 from pagebinder.source.lasting import lasting_base
 from pagebinder.source.loader import Loader
-from pagebinder.source.original import Original, check_addresses, read_original, read_url, without_login
+from pagebinder.source.original import Original, check_addresses, read_source, without_login
+from pagebinder.source.selection import keep_only
 from pagebinder.source.static import choose_sources, has_active_scripts, make_static
 from pagebinder.source.svg import embed_symbols
 
+if TYPE_CHECKING:
+    from pagebinder.source.scripts.browser import ScriptBrowser
+
+
+# An engine, and why it is that one.
+Settled = tuple[Traits, str]
+
 
 def gather(request: Request, settings: Settings, out: Path) -> Bundle:
-    """Stores the assets in `out`, and after a failure among scripts their diagnostics."""
+    """Gathers a lone document."""
+    with gathering(request, settings, out) as gatherer:
+        return gatherer.lone(request)
+
+
+@contextmanager
+def gathering(request: Request, settings: Settings, out: Path) -> Iterator["Gatherer"]:
+    """Opens the network. Assets go into `out`, and after a failure among scripts their diagnostics."""
     check_addresses(request)
     credentials = Credentials.of(request)
-    with (
-        TemporaryDirectory(prefix="pagebinder-", ignore_cleanup_errors=True) as scratch,
-        closing(Loader(settings, credentials, Path(scratch))) as loader,
-    ):
-        return _gather(request, loader, out)
+    with ExitStack() as stack:
+        scratch = stack.enter_context(TemporaryDirectory(prefix="pagebinder-", ignore_cleanup_errors=True))
+        loader = stack.enter_context(closing(Loader(settings, credentials, Path(scratch))))
+        yield stack.enter_context(closing(Gatherer(loader, out)))
 
 
-def _gather(request: Request, loader: Loader, out: Path) -> Bundle:
-    spec = request.spec
-    original, tree = _read(request, loader)
-    is_scripted = has_active_scripts(tree)
-    settled = _settled_engine(spec, is_scripted)
-    # Until it is chosen, nothing asks for the engine.
-    engine, reason = settled or (CHROMIUM, "")
-    assets = Assets(out / ASSETS_FOLDER)
-    bundle = Bundle(
-        tree, original.url, _base_url(tree, original.url, spec), assets, engine, reason, original.warnings
-    )
-    del tree
-    if engine.runs_scripts and (is_scripted or _waits(spec)):
-        # The window that scripts see is the page's, which the stylesheets may set.
-        stylesheets = Collector(loader, assets, original.encoding)
-        stylesheets.collect(bundle.tree, bundle.base_url, spec.css, only=addresses.Kind.STYLESHEET)
-        _freeze(bundle, original, spec, loader, out)
-        bundle.warnings += losses(Printed(bundle, spec), engine)
-    else:
+@dataclass(frozen=True)
+class Wanted:
+    """One document, and how to gather it."""
+
+    original: Original
+    spec: ConversionSpec
+    loader: Loader
+    index: str = INDEX_FILE
+    select: str | None = None
+    # For `engine: Auto`, if other documents have settled it.
+    engine: Settled | None = None
+
+
+class Gatherer:
+    """Gathers documents in turn. They share what is fetched, and one browser for their scripts."""
+
+    def __init__(self, loader: Loader, out: Path) -> None:
+        self.loader = loader
+        self.folder = out / ASSETS_FOLDER
+        self._diagnostics = out / DIAGNOSTICS_FOLDER
+        self._browser: ScriptBrowser | None = None
+
+    def close(self) -> None:
+        """Ends the browser, which frees its memory. Another starts if one is needed."""
+        if self._browser:
+            browser, self._browser = self._browser, None
+            browser.close()
+
+    def lone(self, request: Request) -> Bundle:
+        original, tree = read_source(request, self.loader)
+        # The list lets go of the tree, so that a script's result can take its place in memory.
+        trees = [tree]
+        del tree
+        bundle = self.bundle(Wanted(original, request.spec, self.loader), trees.pop)
+        self.close()
+        return bundle
+
+    def bundle(self, wanted: Wanted, parse: Callable[[], LexborHTMLParser] | None = None) -> Bundle:
+        original, spec, loader = wanted.original, wanted.spec, wanted.loader
+        tree = (
+            parse() if parse else markup.parse(original.text, loader.settings.limits.nesting, original.name)
+        )
+        is_scripted = has_active_scripts(tree)
+        settled = (spec.engine == "Auto" and wanted.engine) or _settled_engine(spec, is_scripted)
+        # Until it is chosen, nothing asks for the engine.
+        engine, reason = settled or (CHROMIUM, "")
+        assets, base_url = Assets(self.folder, wanted.index), _base_url(tree, original.url, spec)
+        bundle = Bundle(tree, original.url, base_url, assets, engine, reason, [*original.warnings])
+        del tree
+        if engine.runs_scripts and (is_scripted or _waits(spec)):
+            # The window that scripts see is the page's, which the stylesheets may set.
+            stylesheets = Collector(loader, assets, original.encoding)
+            stylesheets.collect(bundle.tree, bundle.base_url, spec.css, only=addresses.Kind.STYLESHEET)
+            self._freeze(bundle, wanted)
+            bundle.warnings += losses(Printed(bundle, spec), engine)
+        else:
+            self._take_as_written(bundle, wanted, is_settled=bool(settled))
+        if not bundle.engine.shares_svg_definitions:
+            bundle.warnings += embed_symbols(bundle.tree, bundle.base_url, assets)
+        bundle.attachments = load_attachments(spec.pdf.attachments, bundle.base_url, loader, assets.folder)
+        if spec.source.url or spec.source.s3:
+            bundle.base_url = lasting_base(bundle)
+        assets.save()
+        # The next document's scripts have read nothing.
+        loader.is_shut_off = False
+        return bundle
+
+    def _take_as_written(self, bundle: Bundle, wanted: Wanted, *, is_settled: bool) -> None:
+        original = wanted.original
         check_page(
             bundle.tree,
             original.name,
-            selector=spec.source.expect_selector,
+            selector=wanted.spec.source.expect_selector,
             requested_url=original.requested_url,
             url=original.url,
         )
-        collector = _collect(bundle, original, spec, loader)
-        page = Printed(bundle, spec, collector.framed)
-        if settled:
-            bundle.warnings += losses(page, engine)
+        collector = _collect(bundle, wanted)
+        page = Printed(bundle, wanted.spec, collector.framed)
+        if is_settled:
+            bundle.warnings += losses(page, bundle.engine)
         else:
-            bundle.engine, bundle.engine_reason, unsupported = choose(page)
+            bundle.engine, bundle.engine_reason, unsupported, bundle.is_engine_free = choose(page)
             bundle.warnings += unsupported
         del page
         _fit_to_engine(bundle, collector)
         if collector.found_scripted_frame:
-            _freeze(bundle, original, spec, loader, out)
+            self._freeze(bundle, wanted)
         else:
             bundle.warnings += collector.warnings
-    if not bundle.engine.shares_svg_definitions:
-        bundle.warnings += embed_symbols(bundle.tree, bundle.base_url, assets)
-    bundle.attachments = load_attachments(spec.pdf.attachments, bundle.base_url, loader, assets.folder)
-    if spec.source.url or spec.source.s3:
-        bundle.base_url = lasting_base(bundle)
-    assets.save()
-    return bundle
+
+    def _freeze(self, bundle: Bundle, wanted: Wanted) -> None:
+        from pagebinder.source.scripts.browser import ScriptBrowser
+        from pagebinder.source.scripts.run import run_scripts
+
+        progress.tell("running scripts")
+        self._browser = self._browser or ScriptBrowser()
+        missing = run_scripts(
+            self._browser, bundle, wanted.original, wanted.spec, wanted.loader, self._diagnostics
+        )
+        collector = _collect(bundle, wanted)
+        _fit_to_engine(bundle, collector)
+        bundle.warnings += collector.warnings
+        # An engine reports those that the frozen document still asks for.
+        accounted_for = bundle.assets.failed.keys() | collector.spare_fonts
+        bundle.warnings += [problem for url, problem in missing.items() if urls.key(url) not in accounted_for]
 
 
-def _collect(bundle: Bundle, original: Original, spec: ConversionSpec, loader: Loader) -> Collector:
-    make_static(bundle.tree, loader.files)
-    collector = Collector(loader, bundle.assets, original.encoding)
-    collector.collect(bundle.tree, bundle.base_url, spec.css)
+def _collect(bundle: Bundle, wanted: Wanted) -> Collector:
+    if wanted.select:
+        keep_only(bundle.tree, wanted.select)
+    make_static(bundle.tree, wanted.loader.files)
+    collector = Collector(wanted.loader, bundle.assets, wanted.original.encoding)
+    collector.collect(bundle.tree, bundle.base_url, wanted.spec.css)
     return collector
 
 
@@ -113,45 +191,6 @@ def _fit_to_engine(bundle: Bundle, collector: Collector) -> None:
                 del node.attrs[name]
 
 
-def _freeze(bundle: Bundle, original: Original, spec: ConversionSpec, loader: Loader, out: Path) -> None:
-    from pagebinder.source.scripts.run import run_scripts
-
-    progress.tell("running scripts")
-    missing = run_scripts(bundle, original, spec, loader, out / DIAGNOSTICS_FOLDER)
-    collector = _collect(bundle, original, spec, loader)
-    _fit_to_engine(bundle, collector)
-    bundle.warnings += collector.warnings
-    # An engine reports those that the frozen document still asks for.
-    accounted_for = bundle.assets.failed.keys() | collector.spare_fonts
-    bundle.warnings += [problem for url, problem in missing.items() if urls.key(url) not in accounted_for]
-
-
-def _read(request: Request, loader: Loader) -> tuple[Original, LexborHTMLParser]:
-    """Reads and parses the document. A served page that refreshes at once to another is a redirect."""
-    limits = loader.settings.limits
-    original = read_original(request, loader)
-    requested_url, name = original.requested_url, original.name
-    has_left_origin = False
-    for _ in range(limits.redirects.value + 1):
-        tree = markup.parse(original.text, limits.nesting, name)
-        target = original.requested_url and _refresh_target(tree, original.url)
-        if not target:
-            return original, tree
-        has_left_origin = has_left_origin or urls.origin(original.url) != loader.credentials.origin
-        original = read_url(request, target, loader, anonymous=has_left_origin)
-        original.requested_url, original.name = original.requested_url and requested_url, name
-    raise ConversionError(Reason.SOURCE_UNREACHABLE, f"{name} redirects more often than {limits.redirects}")
-
-
-def _refresh_target(tree: LexborHTMLParser, url: str) -> str | None:
-    meta = tree.css_first('meta[http-equiv="refresh" i]:not(noscript *)')
-    delay, _, target = (meta.attrs.sget("content") if meta else "").partition(";")
-    if target.strip().lower().startswith("url"):
-        target = target.partition("=")[2]
-    target = urls.resolve(addresses.base_url(tree, url), target.strip(" '\""))
-    return target if delay.strip() in ("0", "1") and urls.key(target) != urls.key(url) else None
-
-
 def _base_url(tree: LexborHTMLParser, url: str, spec: ConversionSpec) -> str:
     if not spec.source.base_url:
         return addresses.base_url(tree, url)
@@ -165,7 +204,7 @@ def _waits(spec: ConversionSpec) -> bool:
     return bool(spec.browser and (spec.browser.wait_for_selector or spec.browser.wait_for_expression))
 
 
-def _settled_engine(spec: ConversionSpec, is_scripted: bool) -> tuple[Traits, str] | None:
+def _settled_engine(spec: ConversionSpec, is_scripted: bool) -> Settled | None:
     """The engine and the reason for it, unless that depends on what the document has to draw."""
     if spec.engine == "Auto":
         if is_scripted or spec.browser:

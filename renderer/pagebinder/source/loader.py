@@ -2,6 +2,7 @@
 
 import mimetypes
 import threading
+from contextlib import suppress
 from http import HTTPStatus
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,7 +12,7 @@ from pagebinder.contract.settings import Settings
 from pagebinder.network import urls
 from pagebinder.source.credentials import Credentials
 from pagebinder.source.download import Budget, Download, LoadError, store
-from pagebinder.source.files import Archive, Folder
+from pagebinder.source.files import MARKDOWN_SUFFIXES, Archive, Folder
 
 if TYPE_CHECKING:
     from http.cookiejar import Cookie
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 # Where systems disagree, or know nothing.
 _MEDIA_TYPES = {".js": "text/javascript", ".mjs": "text/javascript", ".xhtml": "application/xhtml+xml"}
+_MEDIA_TYPES |= dict.fromkeys(MARKDOWN_SUFFIXES, "text/markdown")
+_INDEX_PAGES = ("index.html", "index.md", "README.md")
 SHUT_OFF = "the page has read a file from its folder, and could send it away. --root allows that"
 
 
@@ -54,14 +57,29 @@ class Loader:
         if isinstance(self.files, Archive):
             self.files.close()
 
+    def for_strangers(self) -> "Loader":
+        """Makes a loader for another site's pages. It has these limits, and no file, header or cookie."""
+        other = Loader(self.settings, Credentials(), self.scratch)
+        other._bytes, other._count = self._bytes, self._count
+        return other
+
     @property
     def cookies(self) -> list["Cookie"]:
         return self._fetcher.cookies if self._fetcher else []
 
     def provide(self, url: str, content: bytes, media_type: str) -> None:
-        """Gives an address to something that a script made."""
+        """Gives an address to something that no server has, such as what a script made."""
         path = store([content], self.scratch, self._bytes)
         self._answers[urls.key(url)] = Download(url, path, [("content-type", media_type)])
+
+    def own_page(self, url: str, budget: Budget) -> Download | None:
+        """Loads a page from the document's own files, where a folder stands for its index page."""
+        path = url.partition("#")[0].partition("?")[0]
+        for index in _INDEX_PAGES:
+            with suppress(LoadError):
+                if found := self._own_file(f"{path.removesuffix('/')}/{index}", budget):
+                    return found
+        return self._own_file(path, budget)
 
     def load(self, url: str, budget: Budget | None = None, *, anonymous: bool = False) -> Download:
         """Follows redirects, and raises LoadError for an error page. The source brings its own budget."""
@@ -79,7 +97,9 @@ class Loader:
                 if url == first:
                     raise
                 cause = f"redirects to {urls.shown(url)}, which {error.cause}"
-                raise LoadError(cause, blocked=error.blocked, transient=error.transient) from None
+                raise LoadError(
+                    cause, blocked=error.blocked, transient=error.transient, is_absent=error.is_absent
+                ) from None
             url = download.redirect
         raise LoadError(f"redirects more often than {limit}")
 
@@ -158,4 +178,8 @@ def raise_for_status(download: Download) -> None:
         from pagebinder.source.fetch import may_pass
 
         phrase = next((known.phrase for known in HTTPStatus if known == download.status), "")
-        raise LoadError(f"answered {download.status} {phrase}".strip(), transient=may_pass(download.status))
+        raise LoadError(
+            f"answered {download.status} {phrase}".strip(),
+            transient=may_pass(download.status),
+            is_absent=download.status in (404, 410),
+        )

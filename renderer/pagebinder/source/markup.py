@@ -8,7 +8,10 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from pagebinder.contract.errors import ConversionError, Reason
 from pagebinder.contract.settings import Limit
+from pagebinder.exchange.markup import start_tag
+from pagebinder.exchange.tags import language_tag
 
+HEADINGS = ":is(h1, h2, h3, h4, h5, h6)"
 # Below this even the worst nesting parses in a fraction of a second.
 _ALWAYS_QUICK_BYTES = 50_000
 _SAMPLE_BYTES = 20_000
@@ -69,6 +72,26 @@ def doctype(tree: LexborHTMLParser) -> str:
     while node is not None and node.tag != "-doctype":
         node = node.prev
     return (node.html_pretty(full_doctype=True) or "").strip() if node else ""
+
+
+def title(tree: LexborHTMLParser) -> str:
+    titles = (tree.css_first(selector) for selector in ("title:not(svg *)", "h1"))
+    return next(filter(None, (" ".join(node.text().split()) for node in titles if node is not None)), "")
+
+
+def meta(tree: LexborHTMLParser, name: str, attribute: str = "name") -> list[str]:
+    return [node.attrs.get("content") or "" for node in tree.css(f'meta[{attribute}="{name}" i]')]
+
+
+def language(tree: LexborHTMLParser) -> str:
+    root = tree.root.attributes if tree.root is not None else {}
+    declared = (root.get("lang"), root.get("xml:lang"), *meta(tree, "content-language", "http-equiv"))
+    return next(filter(None, map(language_tag, declared)), "")
+
+
+def root_tags(tree: LexborHTMLParser) -> list[str]:
+    """Writes the start tags of `html` and `body`."""
+    return [start_tag(tag, n.attributes if (n := tree.css_first(tag)) else {}) for tag in ("html", "body")]
 
 
 def serialise(tree: LexborHTMLParser) -> str:

@@ -5,13 +5,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
+from selectolax.lexbor import LexborHTMLParser
+
 from pagebinder.contract.errors import ConversionError, Problem, Reason
 from pagebinder.contract.steps import Request
 from pagebinder.network import urls
-from pagebinder.source import xhtml
-from pagebinder.source.decode import decode, refuse_unless_html
+from pagebinder.source import addresses, markup, xhtml
+from pagebinder.source.decode import decode, is_markdown, refuse_unless_html, refuse_unless_text
 from pagebinder.source.download import ZIP_SIGNATURES, Budget, Download, LoadError, SourceBudget, store
-from pagebinder.source.files import Archive, Folder
+from pagebinder.source.files import Archive, Folder, folder_entry
 from pagebinder.source.loader import Loader, named_type
 
 
@@ -38,10 +40,37 @@ def check_addresses(request: Request) -> None:
             )
 
 
+def read_source(request: Request, loader: Loader) -> tuple[Original, LexborHTMLParser]:
+    """Reads and parses the document. A served page that refreshes at once to another is a redirect."""
+    limits = loader.settings.limits
+    original = read_original(request, loader)
+    requested_url, name = original.requested_url, original.name
+    has_left_origin = False
+    for _ in range(limits.redirects.value + 1):
+        tree = markup.parse(original.text, limits.nesting, name)
+        target = original.requested_url and refresh_target(tree, original.url)
+        if not target:
+            return original, tree
+        has_left_origin = has_left_origin or urls.origin(original.url) != loader.credentials.origin
+        original = read_url(request, target, loader, anonymous=has_left_origin)
+        original.requested_url, original.name = original.requested_url and requested_url, name
+    raise ConversionError(Reason.SOURCE_UNREACHABLE, f"{name} redirects more often than {limits.redirects}")
+
+
+def refresh_target(tree: LexborHTMLParser, url: str) -> str | None:
+    meta = tree.css_first('meta[http-equiv="refresh" i]:not(noscript *)')
+    delay, _, target = (meta.attrs.sget("content") if meta else "").partition(";")
+    if target.strip().lower().startswith("url"):
+        target = target.partition("=")[2]
+    target = urls.resolve(addresses.base_url(tree, url), target.strip(" '\""))
+    return target if delay.strip() in ("0", "1") and urls.key(target) != urls.key(url) else None
+
+
 def read_original(request: Request, loader: Loader) -> Original:
+    """Opens the source. If no part prints its document, only the address counts, and the text is empty."""
     source = request.spec.source
     if request.root:
-        loader.files = Folder(request.root)
+        loader.files = Folder(request.root, request.readable)
         loader.has_private_files = request.has_private_files
     if request.file:
         original = _from_file(request, request.file, loader)
@@ -51,9 +80,10 @@ def read_original(request: Request, loader: Loader) -> Original:
         local = replace(download, url=_local_url(posixpath.basename(path)))
         original = _from_download(request, local, path, loader)
     elif source.url:
-        return read_url(request, source.url, loader)
+        return (read_url if request.spec.prints_source else _open_url)(request, source.url, loader)
     elif source.html is not None:
-        original = _from_inline(source.html, loader)
+        is_needed = request.spec.prints_source
+        original = _from_inline(source.html, loader) if is_needed else Original("", _local_url(""), "")
     else:
         raise ConversionError(
             Reason.INVALID_SPEC, "source.configMapRef and source.s3 need a cluster: give a file or source.url"
@@ -73,6 +103,21 @@ def read_url(request: Request, url: str, loader: Loader, *, anonymous: bool = Fa
     else:
         _mount(original, request.spec.source.base_url, loader)
     return original
+
+
+def _open_url(request: Request, url: str, loader: Loader) -> Original:
+    """Finds where relative parts start. The address may be a zip, or may lead to no page at all."""
+    given = Original("", without_login(request.spec.source.base_url or url), "")
+    if all(urls.is_http(part.url) for part in request.spec.parts if part.url):
+        return given
+    try:
+        opened = read_url(request, url, loader)
+    except ConversionError as error:
+        if error.transient or error.reason != Reason.SOURCE_UNREACHABLE:
+            raise
+        return given
+    # Such as from /docs to /docs/, but not to a login form.
+    return opened if loader.files or opened.url.startswith(given.url) else given
 
 
 def without_login(url: str) -> str:
@@ -97,10 +142,14 @@ def _download(url: str, name: str, loader: Loader, *, anonymous: bool) -> Downlo
     try:
         return loader.load(url, SourceBudget(loader.settings.limits, name), anonymous=anonymous)
     except LoadError as error:
-        reason = Reason.ADDRESS_BLOCKED if error.blocked else Reason.SOURCE_UNREACHABLE
-        wants_login = error.cause.endswith(("401 Unauthorized", "403 Forbidden")) and not anonymous
-        advice = "; source.headersSecretRef gives the source's origin its credentials" if wants_login else ""
-        raise ConversionError(reason, f"{name} {error.cause}{advice}", error.transient) from None
+        raise unreachable(name, error, anonymous=anonymous) from None
+
+
+def unreachable(name: str, error: LoadError, *, anonymous: bool = False) -> ConversionError:
+    reason = Reason.ADDRESS_BLOCKED if error.blocked else Reason.SOURCE_UNREACHABLE
+    wants_login = error.cause.endswith(("401 Unauthorized", "403 Forbidden")) and not anonymous
+    advice = "; source.headersSecretRef gives the source's origin its credentials" if wants_login else ""
+    return ConversionError(reason, f"{name} {error.cause}{advice}", error.transient)
 
 
 def _from_inline(html: str, loader: Loader) -> Original:
@@ -113,9 +162,14 @@ def _from_inline(html: str, loader: Loader) -> Original:
 
 
 def _from_file(request: Request, file: Path, loader: Loader) -> Original:
+    if file.is_dir():
+        entry = request.spec.source.entry
+        file = folder_entry(file, entry) if entry or request.spec.prints_source else file / "index.html"
     path = file.parent.resolve() / file.name
     root = request.root and request.root.resolve()
     place = path.relative_to(root).as_posix() if root and path.is_relative_to(root) else file.name
+    if not request.spec.prints_source and not file.exists():
+        return Original("", _local_url(place), "")
     budget = SourceBudget(loader.settings.limits, file.name)
     try:
         if not file.is_file():
@@ -134,17 +188,32 @@ def _from_download(request: Request, download: Download, name: str, loader: Load
         loader.files = archive = Archive(download.path, name, limits, loader.scratch)
         # A zip holds only what is the document's, unless the plugin filled it from a user's folder.
         loader.has_private_files = bool(source.upload and source.upload.private)
+        if not request.spec.prints_source:
+            return Original("", _local_url(archive.entry(source.entry) if source.entry else archive.top), "")
         name = archive.entry(source.entry)
         try:
             path = archive.read(name, Budget(limits.source_bytes, f"the size of {name}"))
         except LoadError as error:
             raise ConversionError(Reason.SOURCE_NOT_HTML, f"{name} {error.cause}") from None
         download = Download(_local_url(name), path, named_type(name))
-    encoding, text = decode(download, source.encoding)
-    refuse_unless_html(text, name, download.media_type)
-    original = Original(
-        name, download.url, xhtml.as_html(text, download.media_type), encoding, download.headers
-    )
+    if not request.spec.prints_source:
+        return Original("", download.url, "")
+    return as_page(download, name, source.encoding)
+
+
+def as_page(download: Download, name: str, stated_encoding: str | None) -> Original:
+    """Reads HTML or Markdown."""
+    encoding, text = decode(download, stated_encoding)
+    if is_markdown(download):
+        # Few documents need its libraries.
+        from pagebinder.source import markdown
+
+        refuse_unless_text(text, name, "Markdown")
+        html = markdown.to_html(text, name)
+    else:
+        refuse_unless_html(text, name, download.media_type)
+        html = xhtml.as_html(text, download.media_type)
+    original = Original(name, download.url, html, encoding, download.headers)
     if (at := text.find("\ufffd")) >= 0 and not _is_valid(download, encoding):
         line = text.count("\n", 0, at) + 1
         message = (

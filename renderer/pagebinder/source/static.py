@@ -39,6 +39,14 @@ def _runs(script: LexborNode) -> bool:
     return is_code and bool(script.attrs.sget("src") or script.attrs.sget("href") or script.text().strip())
 
 
+def remove_scripts(tree: LexborHTMLParser) -> None:
+    for element in tree.css("script"):
+        element.decompose()
+    for element in tree.css(_HANDLERS):
+        for name in [name for name in element.attributes if name.startswith("on")]:
+            del element.attrs[name]
+
+
 def make_static(tree: LexborHTMLParser, files: Folder | Archive | None) -> None:
     for scope in markup.scopes(tree):
         for element in scope.css(f"{_HINTS}, {_DIRECTIVES}"):

@@ -93,4 +93,6 @@ def _with_ruler(table: LongTable, blocks: list[int], work: Callable[[Ruler], Ans
     # The first of them needs a row above it, whose border it may share.
     carried[last:last] = [Carried(2, html) for html in (flow.row_apart(1, ""), *rows)]
     html = fill(window_html(part, 1, 2, ()), {}, table.unknown_number)
-    return open_engine(table.options.engine).measure(html, table.options, Assets.load(table.assets), work)
+    return open_engine(table.options.engine).measure(
+        html, table.options, Assets.load(table.assets, table.options.asset_index), work
+    )

@@ -1,30 +1,40 @@
 """What the pages look like, and how the document is cut."""
 
-from typing import Literal
+import re
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from pagebinder.contract.spec.base import Model
+from pagebinder.contract.validation import nearest
 
 _LENGTH = r"(0|[0-9]*\.?[0-9]+(mm|cm|in|pt|pc|px))"
 _PAPER = "[Aa][3-6]|[Bb][45]|[Ll]etter|[Ll]egal|[Ll]edger"
 
+PLACEHOLDERS = ("page", "pages", "title", "chapter", "date")
+PLACEHOLDER = re.compile(r"(\{\w+\})")
+_LIKE_A_PLACEHOLDER = re.compile(r"\{+ *([^\W\d][\w-]*) *\}+")
+HTML_RULE = "html takes the place of left, center and right: drop those"
 
-class Page(Model):
-    """A field set here wins over the document's own `@page`. With neither: A4 with 20 mm margins."""
 
+class Paper(Model):
     size: str | None = Field(None, pattern=rf"^({_PAPER}|{_LENGTH} {_LENGTH})$", max_length=40)
     """A3 to A6, B4, B5, Letter, Legal, Ledger, or a width and a height such as `150mm 200mm`."""
     orientation: Literal["Portrait", "Landscape"] | None = None
     """Which way the page is turned."""
     margin: str | None = Field(None, pattern=rf"^{_LENGTH}( {_LENGTH}){{0,3}}$", max_length=80)
-    """One to four lengths, as in CSS."""
+    """One to four lengths, such as `20mm` or `1in 15mm`."""
+
+
+class Page(Paper):
+    """A field set here wins over the document's own `@page`. With neither: A4 with 20 mm margins."""
+
     overflow: Literal["Fit", "Clip"] = "Fit"
     """Fit grows, wraps or scales down what would be cut off. Clip leaves that to the engine."""
 
 
 class MarginText(Model):
-    """Plain text in which {page}, {pages}, {title}, {chapter} and {date} are filled in."""
+    """Plain text or HTML, in which {page}, {pages}, {title}, {chapter} and {date} are filled in."""
 
     left: str | None = Field(None, max_length=500)
     """The text on the left."""
@@ -32,8 +42,33 @@ class MarginText(Model):
     """The text in the middle."""
     right: str | None = Field(None, max_length=500)
     """The text on the right."""
+    html: str | None = Field(None, max_length=100_000)
+    """HTML with its own styles and images, in place of left, center and right."""
     skip_first_page: bool = False
     """Leave it off the first page."""
+
+    @property
+    def texts(self) -> list[str]:
+        return [text for text in (self.left, self.center, self.right, self.html) if text]
+
+    @model_validator(mode="after")
+    def _has_sound_html(self) -> Self:
+        if self.html and len(self.texts) > 1:
+            raise ValueError(HTML_RULE)
+        if fault := misspelling(self.html or "", allows_others=False):
+            raise ValueError(f"html {fault}")
+        return self
+
+
+def misspelling(text: str, *, allows_others: bool) -> str:
+    """Says which placeholder is misspelt, if any. `allows_others` lets pass what resembles none."""
+    for found in _LIKE_A_PLACEHOLDER.finditer(text):
+        meant = nearest(found[1], PLACEHOLDERS)
+        if found[0][1:-1] not in PLACEHOLDERS and (meant or not allows_others):
+            known = ", ".join(f"{{{name}}}" for name in PLACEHOLDERS)
+            advice = f"did you mean {{{meant}}}?" if meant else f"use {known}, or &#123; for a brace"
+            return f"has the unknown placeholder {found[0][:50]}: {advice}"
+    return ""
 
 
 class Contents(Model):

@@ -10,6 +10,8 @@ Variant = Literal["PDF/A-2b", "PDF/A-3b", "PDF/UA-1"]
 Relationship = Literal["Source", "Data", "Alternative", "Supplement", "Unspecified"]
 
 LANGUAGE_PATTERN = r"^[A-Za-z]{1,8}(-[A-Za-z0-9]{1,8})*$"
+# The sides that PDF/A allows a page.
+PAGE_POINTS = (3, 14_400)
 ENCRYPTION_RULE = "PDF/A forbids encryption: drop encryption or variant"
 ATTACHMENTS_RULE = "PDF/A-2b cannot hold arbitrary attachments: set variant to PDF/A-3b"
 TAGS_RULE = "PDF/UA-1 needs tags: drop tagged, or set it to true"

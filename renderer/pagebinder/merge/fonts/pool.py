@@ -8,7 +8,7 @@ from pagebinder.engines.traits import Traits
 from pagebinder.merge.fonts.program import Program
 from pagebinder.merge.fonts.tables import agree, enclosing, read_widths, write_widths
 from pagebinder.merge.fonts.type3 import DrawnFont
-from pagebinder.pdf.engine_pdf import EnginePdf
+from pagebinder.pdf.copier import Copier
 from pagebinder.pdf.output import Output
 from pagebinder.pdf.syntax import ObjectId
 from pagebinder.pdf.to_unicode import read_texts, write_texts
@@ -52,13 +52,13 @@ class FontPool:
         self._programs: dict[Any, dict[ObjectId, Program]] = defaultdict(dict)
         self._fonts: dict[Any, dict[ObjectId, _Font | DrawnFont]] = defaultdict(dict)
 
-    def take(self, item: Any, engine_pdf: EnginePdf) -> ObjectId | None:
+    def take(self, item: Any, copier: Copier) -> ObjectId | None:
         """The font that stands for this one, if it is a font of a kind that can be united."""
         kind = item.get("/Subtype")
         if kind == "/Type3" and DrawnFont.is_chromiums(item):
-            drawn = DrawnFont(item, engine_pdf)
+            drawn = DrawnFont(item, copier)
             return self._unite(self._fonts[drawn.common_ground], drawn)
-        return self._take_composite(item, engine_pdf) if kind == "/Type0" else None
+        return self._take_composite(item, copier) if kind == "/Type0" else None
 
     def store(self) -> None:
         for programs in self._programs.values():
@@ -70,7 +70,7 @@ class FontPool:
             for at, font in fonts.items():
                 font.store(self._output, at)
 
-    def _take_composite(self, font: Any, engine_pdf: EnginePdf) -> ObjectId | None:
+    def _take_composite(self, font: Any, copier: Copier) -> ObjectId | None:
         descendant = font["/DescendantFonts"][0].get_object()
         descriptor = descendant["/FontDescriptor"]
         key = "/FontFile2" if "/FontFile2" in descriptor else "/FontFile3"
@@ -88,7 +88,7 @@ class FontPool:
         advances = program.advances()
         family = font["/BaseFont"].partition("+")[2]
         file = self._unite(self._programs[family, program.common_ground], program)
-        engine_pdf.copies[descriptor.raw_get(key).idnum] = file
+        copier.copies[descriptor.raw_get(key).idnum] = file
         if font["/Encoding"] != "/Identity-H":
             # WeasyPrint made up ids for missing letters, which mean other letters in another window.
             return None
@@ -97,9 +97,9 @@ class FontPool:
         widths = {g: width for g, width in widths.items() if g in texts or abs(width - advances[g]) < 1}
         shape = {"/FontBBox": [*map(float, descriptor["/FontBBox"])], "/Flags": int(descriptor["/Flags"])}
         found = _Font(
-            engine_pdf.entries(font, "/DescendantFonts", "/ToUnicode"),
-            engine_pdf.entries(descendant, "/FontDescriptor", "/W"),
-            engine_pdf.entries(descriptor) | shape,
+            copier.entries(font, "/DescendantFonts", "/ToUnicode"),
+            copier.entries(descendant, "/FontDescriptor", "/W"),
+            copier.entries(descriptor) | shape,
             widths,
             texts,
         )

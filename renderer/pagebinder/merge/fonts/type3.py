@@ -3,7 +3,7 @@
 from typing import Any
 
 from pagebinder.merge.fonts.tables import agree, enclosing
-from pagebinder.pdf.engine_pdf import EnginePdf
+from pagebinder.pdf.copier import Copier
 from pagebinder.pdf.output import Output
 from pagebinder.pdf.syntax import ObjectId, name
 from pagebinder.pdf.to_unicode import read_texts, write_texts
@@ -17,7 +17,7 @@ class DrawnFont:
     def is_chromiums(font: Any) -> bool:
         return _UNUSED in font["/CharProcs"] and font["/FirstChar"] == 0
 
-    def __init__(self, font: Any, engine_pdf: EnginePdf) -> None:
+    def __init__(self, font: Any, copier: Copier) -> None:
         names = font["/Encoding"]["/Differences"][1:]
         # By code: its name and its width.
         self._glyphs = {
@@ -25,12 +25,12 @@ class DrawnFont:
             for code, (glyph, width) in enumerate(zip(names, font["/Widths"], strict=True))
             if glyph != _UNUSED or not code
         }
-        self._drawings = engine_pdf.entries(font["/CharProcs"])
+        self._drawings = copier.entries(font["/CharProcs"])
         self._texts = read_texts(font)
-        resources = engine_pdf.resources(font) if "/Resources" in font else {}
+        resources = copier.resources(font) if "/Resources" in font else {}
         self._resources = {(kind, key): value for kind in resources for key, value in resources[kind].items()}
         self._box = [*map(float, font["/FontBBox"])]
-        self._entries = engine_pdf.entries(font, *_UNITED)
+        self._entries = copier.entries(font, *_UNITED)
         last = max(self._glyphs)
         family = font["/FontDescriptor"].get("/FontName", "") if "/FontDescriptor" in font else ""
         self.common_ground = (

@@ -52,11 +52,11 @@ class Structure:
         for number, original in arrival.originals.items():
             marker.mark_page(number, original)
         # By page and form.
-        keys = {(number, 0): self._new_key() for number in arrival.output_pages}
+        keys = {(number, 0): self.new_key() for number in arrival.output_pages}
         for number, output_page in arrival.output_pages.items():
             output_page.entries |= {"/StructParents": keys[number, 0], "/Tabs": b"/S"}
         for page, form in sorted({(mark.page, mark.form) for mark in marker.kept if mark.form}):
-            keys[page, form] = self._new_key()
+            keys[page, form] = self.new_key()
             marker.forms[form][NameObject("/StructParents")] = NumberObject(keys[page, form])
 
         self._arrival = arrival
@@ -70,15 +70,37 @@ class Structure:
         self._fill(self._document, root, resumed, _last_branch(root, open_at_end))
         self.add_links(arrival)
         for place, key in keys.items():
-            owners = self._owners[place]
-            self._parents[key] = self._output.put([owners.get(n) for n in range(max(owners, default=-1) + 1)])
+            self.set_owners(key, self._owners[place])
+
+    def new_key(self, parent: ObjectId = b"null") -> int:
+        """Adds an entry to the parent tree."""
+        self._parents.append(parent)
+        return len(self._parents) - 1
+
+    def set_owners(self, key: int, owners: dict[int, ObjectId]) -> None:
+        """Records the element of each mark of a page or a form."""
+        self._parents[key] = self._output.put([owners.get(n) for n in range(max(owners, default=-1) + 1)])
+
+    def adopt_foreign(self, element: ObjectId) -> ObjectId:
+        """Appends an element that is written elsewhere, and returns its parent."""
+        self._document.kids.append(element)
+        # Its own headings may end at any level.
+        self._heading_levels = []
+        return self._document.at
+
+    def claim(self, arrival: Arrival, number: int, owner: ObjectId) -> bytes:
+        """Gives a link to an element, and returns the kid that refers to it."""
+        output_page, at, link = arrival.links[number]
+        entries: dict[str, Any] = {"/StructParent": self.new_key(owner), "/Contents": link.description}
+        tagged = Link(link.entries + written(entries)[2:-2], link.description, is_tagged=True)
+        arrival.links[number] = output_page, at, link if link.is_tagged else tagged
+        return b"<</Type/OBJR/Pg %b/Obj %b>>" % (output_page.at, at)
 
     def add_links(self, arrival: Arrival) -> None:
         """Tags those that no element has claimed: in a margin, or in a repeated table header."""
-        self._arrival = arrival
         for number in [number for number, (*_, link) in arrival.links.items() if not link.is_tagged]:
             element = self._start(Tag("Link"), self._document.at)
-            self._claim(element, number)
+            element.kids.append(self.claim(arrival, number, element.at))
             self._loose_links.append(self._close(element))
 
     def finish(self) -> None:
@@ -109,7 +131,7 @@ class Structure:
             if isinstance(kid, MarkedContent):
                 self._own(element, kid)
             elif isinstance(kid, Annotation):
-                self._claim(element, kid.number)
+                element.kids.append(self.claim(self._arrival, kid.number, element.at))
             else:
                 child = resumed[0] if resumed else self._adopt(element, kid)
                 stays = bool(staying) and kid is staying[0]
@@ -162,27 +184,14 @@ class Structure:
 
     def _own(self, element: _Element, mark: MarkedContent) -> None:
         self._owners[mark.page, mark.form][mark.id] = element.at
-        page, engine_pdf = self._arrival.output_pages[mark.page].at, self._arrival.engine_pdf
+        page, copier = self._arrival.output_pages[mark.page].at, self._arrival.copier
         element.page = element.page or page
         if page == element.page and not mark.form:
             element.kids.append(b"%d" % mark.id)
             return
-        form = b"/Stm " + engine_pdf.copy(IndirectObject(mark.form, 0, engine_pdf)) if mark.form else b""
+        reader = self._arrival.originals[mark.page].pdf
+        form = b"/Stm " + copier.copy(IndirectObject(mark.form, 0, reader)) if mark.form else b""
         element.kids.append(b"<</Type/MCR/Pg %b%b/MCID %d>>" % (page, form, mark.id))
-
-    def _claim(self, element: _Element, number: int) -> None:
-        output_page, at, link = self._arrival.links[number]
-        entries: dict[str, Any] = {"/StructParent": self._new_key(element.at), "/Contents": link.description}
-        self._arrival.links[number] = (
-            output_page,
-            at,
-            Link(link.entries + written(entries)[2:-2], link.description, is_tagged=True),
-        )
-        element.kids.append(b"<</Type/OBJR/Pg %b/Obj %b>>" % (output_page.at, at))
-
-    def _new_key(self, parent: ObjectId = b"null") -> int:
-        self._parents.append(parent)
-        return len(self._parents) - 1
 
 
 def _last_branch(root: Tag, containers: list[Container]) -> list[Tag]:

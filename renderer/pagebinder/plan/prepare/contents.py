@@ -5,8 +5,8 @@ from urllib.parse import quote
 
 from selectolax.lexbor import LexborHTMLParser
 
-from pagebinder.contract.spec.layout import Contents
 from pagebinder.css.cascade import Cascade, lineage
+from pagebinder.exchange.book import MEMBER_ADDRESS, Entry
 from pagebinder.exchange.placeholders import page_reference
 from pagebinder.plan.prepare.anchors import Anchors
 from pagebinder.plan.prepare.visible_text import VisibleText
@@ -38,35 +38,37 @@ pb-toc-page { position: absolute; bottom: 0; inset-inline-end: 0; font-variant-n
 """
 
 
-def insert_contents(
-    tree: LexborHTMLParser, options: Contents, cascade: Cascade, anchors: Anchors, visible: VisibleText
-) -> bool:
-    """Adds the table of contents. False if there is no heading to list."""
-    slot = tree.css_first("[data-toc]")
-    headings = [
-        (int((node.tag or "")[1]), text, node)
-        for node in tree.css(f":is({','.join(f'h{level + 1}' for level in range(options.depth))})")
+def own_entries(
+    tree: LexborHTMLParser, depth: int, cascade: Cascade, anchors: Anchors, visible: VisibleText
+) -> list[Entry]:
+    """Lists the document's headings, and gives each an id."""
+    return [
+        Entry(int((node.tag or "")[1]), text, anchors.name(node))
+        for node in tree.css(f":is({','.join(f'h{level + 1}' for level in range(depth))})")
         if (text := visible.of(node))
         and cascade.is_shown(node)
         and not any("data-toc" in e.attrs or cascade.is_running(e) for e in lineage(node))
     ]
-    if not headings or tree.body is None:
-        return False
+
+
+def insert_contents(tree: LexborHTMLParser, title: str, entries: list[Entry]) -> None:
     contents = tree.create_node("pb-toc")
-    levels = sorted({level for level, _, _ in headings})
-    names = [anchors.name(node) for _, _, node in headings]
-    entries = "".join(
-        f'<a class="pb-toc-entry pb-toc-{levels.index(level) + 1}" href="#{quote(name)}">'
-        f"<pb-toc-text>{escape(text)}</pb-toc-text><pb-toc-page></pb-toc-page></a>"
-        for (level, text, _), name in zip(headings, names, strict=True)
+    levels = sorted({entry.level for entry in entries})
+    targets = [str(entry.target) for entry in entries]
+    lines = "".join(
+        f'<a class="pb-toc-entry pb-toc-{levels.index(entry.level) + 1}" href="{_href(target)}">'
+        f"<pb-toc-text>{escape(entry.label)}</pb-toc-text><pb-toc-page></pb-toc-page></a>"
+        for entry, target in zip(entries, targets, strict=True)
     )
-    title = f"<pb-toc-title>{escape(options.title)}</pb-toc-title>" if options.title else ""
-    contents.inner_html = title + entries
-    for number, name in zip(contents.css("pb-toc-page"), names, strict=True):
-        number.insert_child(page_reference(name))
-    if slot is not None:
+    contents.inner_html = (f"<pb-toc-title>{escape(title)}</pb-toc-title>" if title else "") + lines
+    for number, target in zip(contents.css("pb-toc-page"), targets, strict=True):
+        number.insert_child(page_reference(target))
+    if (slot := tree.css_first("[data-toc]")) is not None:
         slot.insert_child(contents)
-    elif (first := tree.body.first_child) is not None:
+    elif tree.body is not None and (first := tree.body.first_child) is not None:
         contents.attrs["class"] = "pb-toc-first"
         first.insert_before(contents)
-    return True
+
+
+def _href(target: str) -> str:
+    return target if target.startswith(MEMBER_ADDRESS) else f"#{quote(target)}"

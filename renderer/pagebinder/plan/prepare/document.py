@@ -14,14 +14,16 @@ from pagebinder.css.cascade import Cascade
 from pagebinder.css.conditions import Medium
 from pagebinder.css.counters import Counters
 from pagebinder.exchange.attributes import IDLE_CELLS, NAMES_PAGE, OUTLINE_LEVEL, SIDED
+from pagebinder.exchange.book import Entry
 from pagebinder.network.urls import resolve
 from pagebinder.plan.prepare import margin_text
 from pagebinder.plan.prepare.anchors import Anchors, keep_own_ids
 from pagebinder.plan.prepare.blank_pages import sided_elements
-from pagebinder.plan.prepare.contents import insert_contents
+from pagebinder.plan.prepare.contents import insert_contents, own_entries
 from pagebinder.plan.prepare.generated import Generator
 from pagebinder.plan.prepare.leaders import imitate_leaders
 from pagebinder.plan.prepare.styles import Styles
+from pagebinder.plan.prepare.surroundings import Surroundings
 from pagebinder.plan.prepare.visible_text import VisibleText
 from pagebinder.source.bundle import Bundle
 
@@ -43,6 +45,8 @@ class Document:
     # Whether elements have the `NUMBERED` and the `LEADER` attribute.
     has_numbered_fixtures: bool
     has_imitated_leaders: bool
+    # Its own lines of the contents.
+    entries: list[Entry]
 
     @cached_property
     def has_mixed_widths(self) -> bool:
@@ -53,7 +57,7 @@ class Document:
         return geometry.has_uneven_sides(self.sheets, self.medium)
 
 
-def prepare(bundle: Bundle, spec: ConversionSpec, styles: Styles) -> Document:
+def prepare(bundle: Bundle, spec: ConversionSpec, styles: Styles, around: Surroundings) -> Document:
     tree, engine = bundle.tree, bundle.engine
     base_url = urldefrag(bundle.base_url).url
     sheets, medium = styles.sheets, styles.medium
@@ -64,17 +68,21 @@ def prepare(bundle: Bundle, spec: ConversionSpec, styles: Styles) -> Document:
     warnings = styles.warnings + _broken_links(tree, base_url, anchors)
     cascade = Cascade(tree, sheets, medium)
     visible = VisibleText(tree, sheets, medium, cascade)
-    if spec.toc and insert_contents(tree, spec.toc, cascade, anchors, visible):
+    entries = own_entries(tree, spec.toc.depth, cascade, anchors, visible) if spec.toc else []
+    if spec.toc and around.contents and (listed := around.contents(entries)):
+        insert_contents(tree, spec.toc.title, listed)
         cascade = Cascade(tree, sheets, medium)
-    if margin_text.CHAPTER in styles.margin_rules:
-        margin_text.mark_chapters(tree, cascade)
+    if margin_text.prints_chapter(spec):
+        margin_text.mark_chapters(tree, cascade, around.chapter_tags)
 
     counters = Counters(tree, cascade)
     at_rules = (rule for sheet in sheets for rule in css.walk(sheet, medium.applies))
     counter_styles = css.join(
         r for r in at_rules if isinstance(r, OtherRule) and r.keyword == "counter-style"
     )
-    generator = Generator(tree, base_url, cascade, counters, anchors, visible, counter_styles)
+    generator = Generator(
+        tree, base_url, cascade, counters, anchors, visible, counter_styles, around.addresses
+    )
     generator.rewrite_references(sheets)
     has_imitated_leaders = not engine.has_leaders and imitate_leaders(tree, sheets)
     if engine.has_string_set:
@@ -103,6 +111,7 @@ def prepare(bundle: Bundle, spec: ConversionSpec, styles: Styles) -> Document:
         image_bytes,
         generator.has_numbered_fixtures,
         has_imitated_leaders,
+        entries,
     )
 
 

@@ -1,6 +1,7 @@
 """Generated text that depends on other parts of the document: cross-references and running strings."""
 
 import json
+from collections.abc import Container
 from contextlib import closing
 from dataclasses import dataclass
 from urllib.parse import unquote, urldefrag
@@ -18,7 +19,7 @@ from pagebinder.css.stylesheets import url_in
 from pagebinder.exchange.attributes import NUMBERED, REFERENCE_PREFIX, STRINGS
 from pagebinder.exchange.counters import State
 from pagebinder.exchange.placeholders import THIS_PAGE, page_reference, placeholders, read_reference
-from pagebinder.network.urls import resolve
+from pagebinder.network.urls import page_key, resolve
 from pagebinder.plan.prepare.anchors import Anchors
 from pagebinder.plan.prepare.visible_text import VisibleText
 
@@ -35,6 +36,8 @@ class Generator:
     anchors: Anchors
     visible: VisibleText
     counter_styles: str
+    # Those of the book's pages.
+    addresses: Container[str]
     has_numbered_fixtures: bool = False
 
     def rewrite_references(self, sheets: list[Sheet]) -> None:
@@ -165,12 +168,16 @@ class Generator:
             self.has_numbered_fixtures = True
         return _page_number(THIS_PAGE, counter)
 
-    def _target(self, node: LexborNode, call: Token) -> tuple[str, LexborNode] | None:
+    def _target(self, node: LexborNode, call: Token) -> tuple[str, LexborNode | None] | None:
+        """Finds a call's target: its name and element, or its address if it is in another part."""
         for address in css.arguments(call)[:1]:
             href = self._attribute(node, address) if css.is_call(address, "attr") else url_in(address)
-            document, name = urldefrag(resolve(self.base_url, href or ""))
+            document, name = urldefrag(url := resolve(self.base_url, href or ""))
             if document == self.base_url and (target := self.anchors.find(unquote(name))) is not None:
                 return (unquote(name), target) if self.cascade.is_shown(target) else None
+            is_page_number = call.lower_name == "target-counter" and "page" in css.keywords(call.arguments)
+            if href and is_page_number and page_key(url) in self.addresses:
+                return url, None
         return None
 
     def _reference(self, node: LexborNode, token: Token) -> str:
@@ -180,6 +187,8 @@ class Generator:
         if token.lower_name == "counter":
             return _page_number(self.anchors.name(node), token)
         name, target = self._target(node, token) or ("", node)
+        if target is None:
+            return page_reference(name, "page", _style(arguments[2:]))
         if token.lower_name == "target-text":
             return self._part(target, arguments[1:])
         if not css.keywords(arguments[1:2]):

@@ -9,11 +9,10 @@ from pagebinder.css import PageRule, Rule, StyleRule, page_rules, selectors
 from pagebinder.css.cascade import Cascade, lineage
 from pagebinder.css.matching import Matcher
 from pagebinder.exchange.attributes import BODY_COPY, NUMBERED, REFERENCE_PREFIX, RUNNING
-from pagebinder.exchange.markup import start_tag
 from pagebinder.exchange.plan import MarginSource
 from pagebinder.plan.prepare.document import Document
 from pagebinder.plan.prepare.elements import detached, override_style
-from pagebinder.source.markup import doctype
+from pagebinder.source.markup import doctype, root_tags
 
 # An element with no box would stop counting.
 _UNSEEN = "position:absolute;visibility:hidden;overflow:hidden;width:0;height:0;margin:0;padding:0;border:0"
@@ -52,7 +51,7 @@ def split_off_margins(document: Document, definitions: str) -> MarginSource | No
 
 def reach_copies(document: Document) -> None:
     """Lets selectors such as `body > header` match a detached copy, which is no child of the body."""
-    outline = Matcher(LexborHTMLParser("".join(_root_tags(document.tree))))
+    outline = Matcher(LexborHTMLParser("".join(root_tags(document.tree))))
     for rule in css.walk(rule for sheet in document.sheets for rule in sheet):
         if isinstance(rule, StyleRule):
             rule.selectors += [new for old in rule.selectors if ">" in old for new in _for_copy(old, outline)]
@@ -72,14 +71,10 @@ def _running(cascade: Cascade) -> list[LexborNode]:
     ]
 
 
-def _root_tags(tree: LexborHTMLParser) -> list[str]:
-    return [start_tag(tag, n.attributes if (n := tree.css_first(tag)) else {}) for tag in ("html", "body")]
-
-
 def _source(
     document: Document, running: list[LexborNode], fixed: list[LexborNode], definitions: str
 ) -> MarginSource:
-    root_tag, body_tag = _root_tags(document.tree)
+    root_tag, body_tag = root_tags(document.tree)
     outline = Matcher(LexborHTMLParser(root_tag + body_tag))
 
     def is_needed(rule: Rule) -> bool:

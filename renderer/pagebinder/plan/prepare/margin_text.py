@@ -1,18 +1,43 @@
 """Compiles `header`, `footer` and `pageNumbers` to `@page` rules."""
 
-import re
+from collections.abc import Sequence
 from datetime import date
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborHTMLParser
 
 from pagebinder import css
+from pagebinder.contract.errors import ConversionError, Reason
 from pagebinder.contract.spec import ConversionSpec
-from pagebinder.contract.spec.layout import MarginText
+from pagebinder.contract.spec.layout import PLACEHOLDER, MarginText, misspelling
 from pagebinder.css.cascade import Cascade
+from pagebinder.exchange.placeholders import CHAPTER
 from pagebinder.plan.prepare.elements import add_style
+from pagebinder.source.markup import HEADINGS
 
-CHAPTER = "pagebinder-chapter"
-_LOOK = "font:9pt/1.25 sans-serif;color:#555;white-space:pre-line"
+LOOK = "font:9pt/1.25 sans-serif;color:#555"
+
+
+def lines_of(spec: ConversionSpec) -> dict[str, MarginText]:
+    """Gives the header and the footer, by their edge."""
+    footer = spec.footer or MarginText()
+    if spec.page_numbers and footer.center is None and not footer.html:
+        footer = footer.model_copy(update={"center": "{page} / {pages}"})
+    return {"top": spec.header or MarginText(), "bottom": footer}
+
+
+def refuse_misspellings(spec: ConversionSpec) -> None:
+    """Refuses a text with a word in braces that is nearly a placeholder."""
+    for holder, owner in (("", spec), *((f"parts[{n}].", part) for n, part in enumerate(spec.parts))):
+        for field, line in (("header", owner.header), ("footer", owner.footer)):
+            for text in line.texts if line else ():
+                if fault := misspelling(text, allows_others=True):
+                    raise ConversionError(Reason.INVALID_SPEC, f"{holder}{field} {fault}")
+
+
+def prints_chapter(spec: ConversionSpec) -> bool:
+    """Whether a header or footer of any part has {chapter}."""
+    lines = (line for owner in (spec, *spec.parts) for line in (owner.header, owner.footer) if line)
+    return any("{chapter}" in text for line in lines for text in line.texts)
 
 
 def margin_rules(spec: ConversionSpec, title: str, today: date) -> str:
@@ -23,25 +48,27 @@ def margin_rules(spec: ConversionSpec, title: str, today: date) -> str:
         "{title}": css.quoted(title),
         "{date}": css.quoted(today.isoformat()),
     }
-    footer = spec.footer or MarginText()
-    if spec.page_numbers and footer.center is None:
-        footer = footer.model_copy(update={"center": "{page} / {pages}"})
     rules = []
-    for edge, line in (("top", spec.header or MarginText()), ("bottom", footer)):
+    for edge, line in lines_of(spec).items():
         for place, text in (("left", line.left), ("center", line.center), ("right", line.right)):
             if not text:
                 continue
-            parts = filter(None, re.split(r"(\{\w+\})", text))
+            parts = filter(None, PLACEHOLDER.split(text))
             content = " ".join(fields.get(part) or css.quoted(part) for part in parts)
-            rules.append(f"@page{{@{edge}-{place}{{content:{content};{_LOOK}}}}}")
+            rules.append(f"@page{{@{edge}-{place}{{content:{content};{LOOK};white-space:pre-line}}}}")
             if line.skip_first_page:
                 rules.append(f"@page :first{{@{edge}-{place}{{content:none}}}}")
     return "".join(rules)
 
 
-def mark_chapters(tree: LexborHTMLParser, cascade: Cascade) -> None:
-    """Makes the headings that open a chapter set the string that {chapter} prints."""
-    for heading in _chapter_headings(tree, cascade):
+def mark_chapters(tree: LexborHTMLParser, cascade: Cascade, in_book: Sequence[str]) -> None:
+    """Makes the headings that open a chapter set the string that {chapter} prints.
+
+    `in_book` are the tags of such headings, if the document is one of several.
+    """
+    shown = [node for node in tree.css(HEADINGS) if cascade.is_shown(node)]
+    tags = in_book or chapter_tags([node.tag or "" for node in shown])
+    for heading in (node for node in shown if node.tag in tags):
         own = cascade.style(heading).get("string-set", [])
         written = "" if css.keywords(own) == ["none"] else " ".join(token.serialize() for token in own)
         value = ",".join(filter(None, (written, f"{CHAPTER} content()")))
@@ -49,16 +76,16 @@ def mark_chapters(tree: LexborHTMLParser, cascade: Cascade) -> None:
         cascade.override(heading, "string-set", value)
 
 
-def _chapter_headings(tree: LexborHTMLParser, cascade: Cascade) -> list[LexborNode]:
-    """Finds the headings that open a chapter.
+def chapter_tags(headings: list[str]) -> list[str]:
+    """Finds which headings open a chapter, from the tags of all.
 
     One or two headings that stand before all lower ones are titles, so the next level counts as well.
     """
-    shown = [node for node in tree.css(":is(h1, h2, h3, h4, h5, h6)") if cascade.is_shown(node)]
-    headings: list[LexborNode] = []
-    for tag in sorted({node.tag or "" for node in shown}):
-        found = [node for node in shown if node.tag == tag]
-        headings += found
-        if len(found) > 2 or (len(found) == 2 and any((n.tag or "") > tag for n in shown[: len(headings)])):
+    tags, seen = [], 0
+    for tag in sorted(set(headings)):
+        tags.append(tag)
+        count = headings.count(tag)
+        seen += count
+        if count > 2 or (count == 2 and any(other > tag for other in headings[:seen])):
             break
-    return headings
+    return tags

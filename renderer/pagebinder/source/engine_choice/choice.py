@@ -14,6 +14,8 @@ class Choice(NamedTuple):
     engine: Traits
     reason: str
     warnings: list[Problem]
+    # Whether the other engine would do as well.
+    is_free: bool = False
 
 
 def choose(page: Printed) -> Choice:
@@ -26,7 +28,8 @@ def choose(page: Printed) -> Choice:
             return Choice(BROWSER, describe([need], TYPESETTER), losses(page, BROWSER))
         first_doubt = first_doubt or need
     if first_doubt is None:
-        return Choice(TYPESETTER, f"the document has only what {TYPESETTER.name} draws as a browser does", [])
+        reason = f"the document has only what {TYPESETTER.name} draws as a browser does"
+        return Choice(TYPESETTER, reason, [], is_free=True)
     # A small but certain loss outweighs a doubt.
     if kept_for := next(print_shop.small_needs(page), None):
         return Choice(TYPESETTER, describe([kept_for], BROWSER), [])

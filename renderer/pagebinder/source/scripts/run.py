@@ -9,21 +9,20 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from playwright.async_api import Browser as Chromium
-from playwright.async_api import CDPSession, Error, Page, async_playwright
+from playwright.async_api import CDPSession, Error, Page
 
 from pagebinder.contract.errors import ConversionError, Problem, Reason
 from pagebinder.contract.spec import ConversionSpec
 from pagebinder.contract.spec.base import seconds
 from pagebinder.contract.spec.source import Browser
 from pagebinder.css.geometry import printable_size
-from pagebinder.engines.chromium.browser import launch_options
 from pagebinder.network import urls
-from pagebinder.network.proxy import guard_proxy
 from pagebinder.source import addresses, markup
 from pagebinder.source.bundle import Bundle
 from pagebinder.source.expectations import check_page
 from pagebinder.source.loader import Loader
 from pagebinder.source.original import Original
+from pagebinder.source.scripts.browser import ScriptBrowser
 from pagebinder.source.scripts.freezing import Freezer, script
 from pagebinder.source.scripts.journal import Journal, crashed
 from pagebinder.source.scripts.private_files import PrivateFiles
@@ -40,7 +39,12 @@ T = TypeVar("T")
 
 
 def run_scripts(
-    bundle: Bundle, original: Original, spec: ConversionSpec, loader: Loader, diagnostics: Path
+    browser: ScriptBrowser,
+    bundle: Bundle,
+    original: Original,
+    spec: ConversionSpec,
+    loader: Loader,
+    diagnostics: Path,
 ) -> dict[str, Problem]:
     """Replaces the bundle's tree with the frozen one. Returns the assets that failed, by URL."""
     options = spec.browser or Browser()
@@ -50,15 +54,16 @@ def run_scripts(
         size = printable_size(bundle.tree, bundle.base_url, bundle.assets, spec)
     _prepare_text(bundle, original, spec, loader)
     private = PrivateFiles(bundle, spec, loader, original.encoding)
-    with guard_proxy(private.dialer) as proxy:
-        journal = Journal(loader.credentials, proxy.refusals)
-        visit = _Visit(bundle, original, spec, loader, journal, diagnostics)
-        try:
-            asyncio.run(visit.run(proxy.url, size, private))
-        except Error as error:
-            cause = journal.scrubbed(error.message.splitlines()[0])
-            message = f"Chromium failed while running the document's scripts: {cause}"
-            raise ConversionError(Reason.RENDER_FAILED, message, transient=True) from None
+    journal = Journal(loader.credentials, browser.go_through(private.dialer))
+    visit = _Visit(bundle, original, spec, loader, journal, diagnostics)
+    try:
+        browser.run(lambda chromium: visit.run(chromium, size, private))
+    except Error as error:
+        cause = journal.scrubbed(error.message.splitlines()[0])
+        message = f"Chromium failed while running the document's scripts: {cause}"
+        raise ConversionError(Reason.RENDER_FAILED, message, transient=True) from None
+    finally:
+        private.dialer.shut()
     bundle.warnings += journal.script_errors
     return journal.missing_assets
 
@@ -95,33 +100,31 @@ class _Visit:
         self._journal = journal
         self._diagnostics = diagnostics
 
-    async def run(self, proxy: str, size: tuple[int, int], private: PrivateFiles) -> None:
-        launch = launch_options(proxy)
-        launch["args"].append("--blink-settings=lazyLoadEnabled=false")
-        async with async_playwright() as playwright, await playwright.chromium.launch(**launch) as browser:
-            session = await browser.new_browser_cdp_session()
-            relay = Relay(session, self._loader, self._original, self._journal, private)
-            await relay.start()
-            page = await self._open(browser, size)
-            # Attached now, because a page in an endless loop accepts no new session.
-            inspector = await page.context.new_cdp_session(page)
-            # Each session imposes its own medium on a new document, so both must name the same.
-            medium: Any = self._options.media.lower()
-            await page.emulate_media(media=medium)
-            await inspector.send("Emulation.setEmulatedMedia", {"media": medium})
-            is_wanted = True
-            try:
-                await self._capture(page, Waiter(page, relay, self._options))
-                # A later stage turns these into a failure.
-                is_wanted = bool(
-                    self._spec.fail_on and (self._journal.failures or self._journal.script_errors)
-                )
-            finally:
-                if is_wanted:
-                    self._journal.write(self._diagnostics)
-                    with contextlib.suppress(Error, TimeoutError):
-                        async with asyncio.timeout(_SCREENSHOT_SECONDS):
-                            await self._screenshot(inspector)
+    async def run(self, browser: Chromium, size: tuple[int, int], private: PrivateFiles) -> None:
+        """After a failure the browser is of no further use."""
+        session = await browser.new_browser_cdp_session()
+        relay = Relay(session, self._loader, self._original, self._journal, private)
+        await relay.start()
+        page = await self._open(browser, size)
+        # Attached now, because a page in an endless loop accepts no new session.
+        inspector = await page.context.new_cdp_session(page)
+        # Each session imposes its own medium on a new document, so both must name the same.
+        medium: Any = self._options.media.lower()
+        await page.emulate_media(media=medium)
+        await inspector.send("Emulation.setEmulatedMedia", {"media": medium})
+        is_wanted = True
+        try:
+            await self._capture(page, Waiter(page, relay, self._options))
+            # A later stage turns these into a failure.
+            is_wanted = bool(self._spec.fail_on and (self._journal.failures or self._journal.script_errors))
+        finally:
+            if is_wanted:
+                self._journal.write(self._diagnostics)
+                with contextlib.suppress(Error, TimeoutError):
+                    async with asyncio.timeout(_SCREENSHOT_SECONDS):
+                        await self._screenshot(inspector)
+        await page.context.close()
+        await session.detach()
 
     async def _screenshot(self, inspector: CDPSession) -> None:
         await inspector.send("Emulation.setScriptExecutionDisabled", {"value": True})
