@@ -256,6 +256,163 @@ spec:
                           message: set exactly one of html, url, configMapRef and s3
                         - rule: '!has(self.url) || self.url.matches(''^(?i)https?://'')'
                           message: url must start with http:// or https://
+                      parts:
+                        description: Makes a book of several documents, in this order.
+                        type: array
+                        maxItems: 500
+                        items:
+                          description: 'HTML, Markdown, a PDF or the contents. With neither `url` nor `toc`: the
+                            source''s own document.'
+                          type: object
+                          properties:
+                            url:
+                              description: Its address, which may be relative to the source.
+                              type: string
+                              minLength: 1
+                              maxLength: 8192
+                            toc:
+                              description: The table of contents goes here.
+                              type: boolean
+                            title:
+                              description: Its line in the contents and the outline. Its own headings go below that.
+                              type: string
+                              pattern: \S
+                              maxLength: 200
+                            select:
+                              description: Print only what matches this CSS selector, with the page's styles.
+                              type: string
+                              minLength: 1
+                              maxLength: 1024
+                            follow:
+                              description: Also print the pages of the same site that links matching this CSS selector
+                                lead to.
+                              type: string
+                              minLength: 1
+                              maxLength: 1024
+                            startOn:
+                              description: 'The side of its first page. A blank page is added where that takes one.
+                                Default: Any.'
+                              type: string
+                              enum:
+                              - Any
+                              - Right
+                              - Left
+                            numbering:
+                              description: What a part leaves unset runs on from the part before.
+                              type: object
+                              properties:
+                                style:
+                                  description: How numbers are written. None prints no number, and holds for this
+                                    part alone.
+                                  type: string
+                                  enum:
+                                  - Decimal
+                                  - LowerRoman
+                                  - UpperRoman
+                                  - LowerAlpha
+                                  - UpperAlpha
+                                  - None
+                                start:
+                                  description: The number of the part's first page.
+                                  type: integer
+                                  minimum: 0
+                                  maximum: 1000000
+                            engine:
+                              description: In place of `spec.engine`.
+                              type: string
+                              enum:
+                              - Auto
+                              - WeasyPrint
+                              - Chromium
+                            css:
+                              description: In place of `spec.css`.
+                              type: string
+                            page:
+                              description: The fields of `spec.page` that differ for this part.
+                              type: object
+                              properties:
+                                size:
+                                  description: A3 to A6, B4, B5, Letter, Legal, Ledger, or a width and a height
+                                    such as `150mm 200mm`.
+                                  type: string
+                                  pattern: ^([Aa][3-6]|[Bb][45]|[Ll]etter|[Ll]egal|[Ll]edger|(0|[0-9]*\.?[0-9]+(mm|cm|in|pt|pc|px))
+                                    (0|[0-9]*\.?[0-9]+(mm|cm|in|pt|pc|px)))$
+                                  maxLength: 40
+                                orientation:
+                                  description: Which way the page is turned.
+                                  type: string
+                                  enum:
+                                  - Portrait
+                                  - Landscape
+                                margin:
+                                  description: One to four lengths, such as `20mm` or `1in 15mm`.
+                                  type: string
+                                  pattern: ^(0|[0-9]*\.?[0-9]+(mm|cm|in|pt|pc|px))( (0|[0-9]*\.?[0-9]+(mm|cm|in|pt|pc|px))){0,3}$
+                                  maxLength: 80
+                                overflow:
+                                  description: Fit grows, wraps or scales down what would be cut off. Clip leaves
+                                    that to the engine.
+                                  type: string
+                                  enum:
+                                  - Fit
+                                  - Clip
+                            header:
+                              description: In place of `spec.header`. {} leaves the header off.
+                              type: object
+                              properties:
+                                left:
+                                  description: The text on the left.
+                                  type: string
+                                  maxLength: 500
+                                center:
+                                  description: The text in the middle.
+                                  type: string
+                                  maxLength: 500
+                                right:
+                                  description: The text on the right.
+                                  type: string
+                                  maxLength: 500
+                                html:
+                                  description: HTML with its own styles and images, in place of left, center and
+                                    right.
+                                  type: string
+                                  maxLength: 100000
+                                skipFirstPage:
+                                  description: Leave it off the first page.
+                                  type: boolean
+                              x-kubernetes-validations:
+                              - rule: '!has(self.html) || !(has(self.left) || has(self.center) || has(self.right))'
+                                message: 'html takes the place of left, center and right: drop those'
+                            footer:
+                              description: In place of `spec.footer`. {} leaves the footer off, with the page number.
+                              type: object
+                              properties:
+                                left:
+                                  description: The text on the left.
+                                  type: string
+                                  maxLength: 500
+                                center:
+                                  description: The text in the middle.
+                                  type: string
+                                  maxLength: 500
+                                right:
+                                  description: The text on the right.
+                                  type: string
+                                  maxLength: 500
+                                html:
+                                  description: HTML with its own styles and images, in place of left, center and
+                                    right.
+                                  type: string
+                                  maxLength: 100000
+                                skipFirstPage:
+                                  description: Leave it off the first page.
+                                  type: boolean
+                              x-kubernetes-validations:
+                              - rule: '!has(self.html) || !(has(self.left) || has(self.center) || has(self.right))'
+                                message: 'html takes the place of left, center and right: drop those'
+                          x-kubernetes-validations:
+                          - rule: '!has(self.toc) || !self.toc || !(has(self.url) || has(self.select) || has(self.follow))'
+                            message: a part with toc takes no url, select or follow
                       revision:
                         description: Free text. Change it to convert again.
                         type: string
@@ -290,7 +447,7 @@ spec:
                             - Portrait
                             - Landscape
                           margin:
-                            description: One to four lengths, as in CSS.
+                            description: One to four lengths, such as `20mm` or `1in 15mm`.
                             type: string
                             pattern: ^(0|[0-9]*\.?[0-9]+(mm|cm|in|pt|pc|px))( (0|[0-9]*\.?[0-9]+(mm|cm|in|pt|pc|px))){0,3}$
                             maxLength: 80
@@ -305,8 +462,8 @@ spec:
                         description: Makes "{page} / {pages}" the default of `footer.center`.
                         type: boolean
                       header:
-                        description: Plain text in which {page}, {pages}, {title}, {chapter} and {date} are filled
-                          in.
+                        description: Plain text or HTML, in which {page}, {pages}, {title}, {chapter} and {date}
+                          are filled in.
                         type: object
                         properties:
                           left:
@@ -321,12 +478,19 @@ spec:
                             description: The text on the right.
                             type: string
                             maxLength: 500
+                          html:
+                            description: HTML with its own styles and images, in place of left, center and right.
+                            type: string
+                            maxLength: 100000
                           skipFirstPage:
                             description: Leave it off the first page.
                             type: boolean
+                        x-kubernetes-validations:
+                        - rule: '!has(self.html) || !(has(self.left) || has(self.center) || has(self.right))'
+                          message: 'html takes the place of left, center and right: drop those'
                       footer:
-                        description: Plain text in which {page}, {pages}, {title}, {chapter} and {date} are filled
-                          in.
+                        description: Plain text or HTML, in which {page}, {pages}, {title}, {chapter} and {date}
+                          are filled in.
                         type: object
                         properties:
                           left:
@@ -341,9 +505,16 @@ spec:
                             description: The text on the right.
                             type: string
                             maxLength: 500
+                          html:
+                            description: HTML with its own styles and images, in place of left, center and right.
+                            type: string
+                            maxLength: 100000
                           skipFirstPage:
                             description: Leave it off the first page.
                             type: boolean
+                        x-kubernetes-validations:
+                        - rule: '!has(self.html) || !(has(self.left) || has(self.center) || has(self.right))'
+                          message: 'html takes the place of left, center and right: drop those'
                       toc:
                         description: A table of contents. It goes into the element with a `data-toc` attribute,
                           else at the start.
@@ -706,6 +877,9 @@ spec:
                         minimum: 0
                     required:
                     - source
+                    x-kubernetes-validations:
+                    - rule: '!has(self.parts) || self.parts.filter(p, has(p.toc) && p.toc).size() <= 1'
+                      message: only one part may have toc
                 required:
                 - spec
             required:

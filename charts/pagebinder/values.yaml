@@ -71,6 +71,8 @@ limits:
   assetFiles: 20000
   redirects: 10
   nesting: 256
+  # Of one book: the pages that follow may lead to.
+  followedPages: 2000
   # Chromium is restarted after laying out this many windows, before its leaks add up.
   windowsPerBrowser: 50
 

@@ -8,10 +8,12 @@ from typing import Annotated, Any, Self, get_origin
 from kubernetes.utils.quantity import parse_quantity
 from pydantic import BaseModel, BeforeValidator, Field, PositiveFloat, PositiveInt, ValidationError
 
-from pagebinder.contract.validation import describe_faults
+from pagebinder.contract.validation import describe_faults, form
 from pagebinder_operator.resources.base import Json
 
-Endpoint = Annotated[str, Field(pattern=r"^https?://[^/?#@\s]+/?$")]
+Endpoint = Annotated[
+    str, Field(pattern=form(r"^https?://[^/?#@\s]+/?$", "an http or https address with no path"))
+]
 
 
 class SharedConfig(BaseModel):

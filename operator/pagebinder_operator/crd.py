@@ -7,8 +7,10 @@ from typing import Any
 import yaml
 from pydantic import BaseModel
 
-from pagebinder.contract.spec import ConversionSpec
+from pagebinder.contract.spec import ONE_CONTENTS_RULE, ConversionSpec
+from pagebinder.contract.spec.layout import HTML_RULE
 from pagebinder.contract.spec.location import FORM_RULE, KEY_PATTERN, KEY_RULE
+from pagebinder.contract.spec.parts import CONTENTS_RULE
 from pagebinder.contract.spec.pdf import ATTACHMENTS_RULE, ENCRYPTION_RULE, TAGS_RULE
 from pagebinder_operator.resources import names
 from pagebinder_operator.resources.base import Json
@@ -27,6 +29,16 @@ _RULES = {
         "[has(self.html), has(self.url), has(self.configMapRef), has(self.s3), has(self.upload)]"
         ".exists_one(x, x)": "set exactly one of html, url, configMapRef and s3",
         "!has(self.url) || self.url.matches('^(?i)https?://')": "url must start with http:// or https://",
+    },
+    "ConversionSpec": {
+        "!has(self.parts) || self.parts.filter(p, has(p.toc) && p.toc).size() <= 1": ONE_CONTENTS_RULE,
+    },
+    "Part": {
+        "!has(self.toc) || !self.toc"
+        " || !(has(self.url) || has(self.select) || has(self.follow))": CONTENTS_RULE,
+    },
+    "MarginText": {
+        "!has(self.html) || !(has(self.left) || has(self.center) || has(self.right))": HTML_RULE,
     },
     "ScheduleSpec": {
         f"self.schedule.matches(r'{CRON_PATTERN}')": CRON_RULE,
@@ -160,7 +172,7 @@ def definitions() -> list[Json]:
         _definition(
             names.KIND,
             "pdf",
-            "Turns one HTML document into one PDF in an object store.",
+            "Turns an HTML document, or a book of parts, into one PDF in an object store.",
             schema_of(ConversionSpec),
             schema_of(ConversionStatus),
             [

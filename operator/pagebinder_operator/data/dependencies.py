@@ -9,6 +9,7 @@ from typing import NamedTuple
 import httpx
 
 from pagebinder.contract.errors import ConversionError, Reason
+from pagebinder.contract.margin_texts import refuse_misspellings
 from pagebinder.contract.spec.base import ObjectName
 from pagebinder.contract.spec.location import Location
 from pagebinder.contract.spec.source import Upload
@@ -46,6 +47,7 @@ class Dependencies:
     async def check(self) -> None:
         """Checks that all of them can be used. What may yet arrive is a transient ReferenceNotFound."""
         spec = self._conversion.spec
+        refuse_misspellings(spec)
         await self._check_own_store()
         await self.files()
         await self.secrets("plan")
@@ -81,7 +83,7 @@ class Dependencies:
         body = await self._get(CONFIG_MAPS, "ConfigMap", reference, "spec.source.configMapRef")
         files = {name: text.encode() for name, text in body.get("data", {}).items()}
         files |= {name: b64decode(text) for name, text in body.get("binaryData", {}).items()}
-        if reference.key not in files:
+        if reference.key not in files and self._conversion.spec.prints_source:
             message = (
                 f"the ConfigMap {reference.name} has no key {reference.key}: "
                 f"set spec.source.configMapRef.key to one of {', '.join(sorted(files)[:10]) or 'its keys'}"

@@ -2,6 +2,7 @@
 
 import re
 import secrets
+import sys
 import zipfile
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -9,6 +10,8 @@ from pathlib import Path
 
 from typer import BadParameter
 
+from pagebinder.cli.inputs import Inputs
+from pagebinder.cli.output import STANDARD_OUTPUT
 from pagebinder.contract.settings import Settings
 from pagebinder.contract.spec import ConversionSpec
 from pagebinder_operator.kube.client import ApiError
@@ -63,7 +66,7 @@ async def convert(
     try:
         await cluster.create(Conversion.manifest({"name": name}, fields), with_pass=True)
         if keep:
-            _print_name(name)
+            _print_name(name, output)
         if archive:
             with archive.open("rb") as document:
                 await cluster.upload(name, document)
@@ -79,19 +82,26 @@ async def convert(
                 await cluster.kube.delete(CONVERSIONS, cluster.namespace, name)
 
 
-def pack(spec: ConversionSpec, file: Path, root: Path, includes: list[Path], scratch: Path) -> Path:
-    """Makes the zip to upload, and sets the spec's `entry` to go with it."""
-    if zipfile.is_zipfile(file):
+def pack(spec: ConversionSpec, inputs: Inputs, includes: list[Path], scratch: Path) -> Path | None:
+    """Makes the zip to upload, if there are local files, and sets the spec's `entry` to go with it."""
+    file, root = inputs.file, inputs.root
+    if not file or not root or zipfile.is_zipfile(file):
         return file
+    from pagebinder.source.files import Folder, folder_entry, visible_files
     from pagebinder.source.pack import Pack
 
-    extras: list[Path] = []
+    archive, extras = scratch / f"{file.stem}.zip", []
     for include in map(Path.resolve, includes):
         if not include.is_relative_to(root.resolve()):
             raise BadParameter(f"--include: {include} is not below {root.resolve()}; --root can widen that")
-        extras += include.rglob("*") if include.is_dir() else [include]
-    archive = scratch / f"{file.stem}.zip"
-    spec.source.entry = Pack(spec, root, Settings.from_environment().limits).write(file, extras, archive)
+        extras += list(include.rglob("*")) if include.is_dir() else [include]
+    if file.is_dir():
+        # Several inputs only have a folder in common. One that was named is sent whole.
+        if not inputs.readable and file.is_relative_to(root.resolve()):
+            extras += visible_files(file)
+        file = folder_entry(file, spec.source.entry, is_needed=spec.prints_source)
+    packer = Pack(spec, Folder(root, inputs.readable), Settings.from_environment().limits)
+    spec.source.entry = packer.write(file, extras, archive)
     return archive
 
 
@@ -103,13 +113,14 @@ async def _fetch(cluster: Cluster, name: str, output: Path) -> Conversion:
 
 
 async def _announce(cluster: Cluster, name: str, output: Path | None) -> Conversion | None:
-    _print_name(name)
+    _print_name(name, output)
     return await get(cluster, name, output) if output else None
 
 
-def _print_name(name: str) -> None:
+def _print_name(name: str, output: Path | None) -> None:
     """Prints a conversion's name as `kubectl -o name` does, to be handed to another command."""
-    print(f"{names.KIND.lower()}.{names.GROUP}/{name}", flush=True)
+    stream = sys.stderr if output == STANDARD_OUTPUT else sys.stdout
+    print(f"{names.KIND.lower()}.{names.GROUP}/{name}", file=stream, flush=True)
 
 
 def _label(text: str) -> str:

@@ -15,8 +15,9 @@ from typing import Annotated
 import typer
 
 from pagebinder.cli import shared_options as shared
+from pagebinder.cli.inputs import read_inputs
 from pagebinder.cli.output import check_output, report
-from pagebinder.cli.spec import build_spec, read_input
+from pagebinder.cli.spec import build_spec
 from pagebinder.contract.errors import ConversionError
 from pagebinder_operator.kube.client import ApiError
 from pagebinder_operator.plugin import actions
@@ -60,6 +61,7 @@ class Call:
     namespace: str | None
     output: Path | None
     as_json: bool = False
+    is_quiet: bool = False
 
     def make(self, action: Callable[[Cluster], Awaitable[Conversion | None]]) -> None:
         async def connected() -> Conversion | None:
@@ -69,14 +71,15 @@ class Call:
                 assert task
                 asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
             async with connect(self.kubeconfig, self.context, self.namespace) as cluster:
+                cluster.is_quiet = self.is_quiet
                 return await action(cluster)
 
         if self.output:
-            check_output(self.output)
+            check_output(self.output, as_json=self.as_json)
         with _errors_as_messages():
             conversion = asyncio.run(connected())
         if conversion and self.output:
-            report(conversion.status, self.output)
+            report(conversion.status, self.output, is_quiet=self.is_quiet)
             if self.as_json:
                 print(json.dumps(conversion.status.for_clients(), indent=2))
             raise typer.Exit(int(conversion.status.error is not None))
@@ -110,20 +113,24 @@ def get(
     name: Name,
     output: shared.Output,
     as_json: shared.AsJson = False,
+    is_quiet: shared.Quiet = False,
     namespace: Namespace = None,
     context: Context = None,
     kubeconfig: Kubeconfig = None,
 ) -> None:
     """Wait for a conversion, download its PDF and check the checksum."""
-    Call(kubeconfig, context, namespace, output, as_json).make(
+    Call(kubeconfig, context, namespace, output, as_json, is_quiet).make(
         lambda cluster: actions.get(cluster, name, output)
     )
 
 
 @app.command()
 def convert(
-    source: shared.Input,
+    sources: shared.Inputs,
     output: shared.Output,
+    spec_file: shared.SpecFile = None,
+    select: shared.Select = None,
+    follow: shared.Follow = None,
     engine: shared.Engine = None,
     toc: shared.Toc = False,
     page_numbers: shared.PageNumbers = False,
@@ -137,17 +144,20 @@ def convert(
     ] = None,
     keep: Annotated[bool, typer.Option("--keep", help="Leave the conversion in the cluster.")] = False,
     as_json: shared.AsJson = False,
+    is_quiet: shared.Quiet = False,
     namespace: Namespace = None,
     context: Context = None,
     kubeconfig: Kubeconfig = None,
 ) -> None:
-    """Send a document with its assets, wait, and download the PDF."""
-    check_output(output, source)
+    """Send documents with their assets, wait, and download the PDF."""
+    check_output(output, sources, as_json=as_json)
     with TemporaryDirectory(prefix="pagebinder-") as scratch:
         with _errors_as_messages():
-            fields, file, folder = read_input(source, Path(scratch))
+            inputs = read_inputs(
+                sources, Path(scratch), spec_file=spec_file, root=root, select=select, follow=follow
+            )
             spec = build_spec(
-                fields,
+                inputs.fields,
                 assignments or [],
                 engine=engine,
                 toc=toc,
@@ -155,12 +165,10 @@ def convert(
                 strict=strict,
                 css=css,
             )
-            archive = (
-                file and folder and actions.pack(spec, file, root or folder, include or [], Path(scratch))
-            )
+            archive = actions.pack(spec, inputs, include or [], Path(scratch))
         # Without --root, nobody has said that the files beside the document are the document's own.
-        private = root is None and archive != file
-        call = Call(kubeconfig, context, namespace, output, as_json)
+        private = inputs.has_private_files and archive != inputs.file
+        call = Call(kubeconfig, context, namespace, output, as_json, is_quiet)
         call.make(lambda cluster: actions.convert(cluster, spec, archive, output, keep=keep, private=private))
 
 

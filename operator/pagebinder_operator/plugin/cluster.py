@@ -36,6 +36,8 @@ class Cluster:
     def __init__(self, kube: Kube, namespace: str) -> None:
         self.kube = kube
         self.namespace = namespace
+        # Whether progress goes unsaid.
+        self.is_quiet = False
         self._key = secrets.token_hex(32)
         self._pass = pass_annotation(self._key)
 
@@ -84,11 +86,11 @@ class Cluster:
         conversion = await self._until(name, lambda one: bool(one.status.relay))
         # If it has failed already, as for its size, the wait that follows says why.
         if not conversion.finished:
-            async with _showing(document, "uploaded"):
+            async with _showing(document, "uploaded", is_quiet=self.is_quiet):
                 await self._relay(conversion).upload(conversion, document)
 
     async def wait(self, name: str) -> Conversion:
-        with progress() as show:
+        with progress(is_quiet=self.is_quiet) as show:
             shown = None
 
             def look(conversion: Conversion) -> bool:
@@ -109,7 +111,7 @@ class Cluster:
         with replacing(output) as draft, draft.open("wb") as file:
             try:
                 async with (
-                    _showing(file, "downloaded"),
+                    _showing(file, "downloaded", is_quiet=self.is_quiet),
                     self._relay(conversion).download(conversion) as blocks,
                 ):
                     async for block in blocks:
@@ -151,9 +153,9 @@ class Cluster:
 
 
 @asynccontextmanager
-async def _showing(file: IO[bytes], verb: str) -> AsyncIterator[None]:
+async def _showing(file: IO[bytes], verb: str, *, is_quiet: bool) -> AsyncIterator[None]:
     """Shows how much of a file has been read or written, if that takes long."""
-    with progress() as show:
+    with progress(is_quiet=is_quiet) as show:
 
         async def show_position() -> None:
             # The HTTP client closes a file once it has sent it.

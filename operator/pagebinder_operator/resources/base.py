@@ -30,7 +30,7 @@ def validated(model: type[M], spec: object) -> M:
     try:
         return model.model_validate(spec)
     except ValidationError as error:
-        faults = describe_faults(error, lambda path: f"spec.{path}".removesuffix("."))
+        faults = describe_faults(error, lambda path: f"spec.{path}".removesuffix("."), model)
         raise ConversionError(Reason.INVALID_SPEC, faults) from None
 
 

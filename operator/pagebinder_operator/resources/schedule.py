@@ -14,6 +14,9 @@ from pagebinder_operator.resources.base import Condition, Json, Resource, as_jso
 from pagebinder_operator.resources.conversion import Conversion
 from pagebinder_operator.resources.ticks import Ticks
 
+_MARGIN_TEXTS = [
+    f"{m}.{place}" for m in ("header", "footer") for place in ("left", "center", "right", "html")
+]
 # Where {date} and {time} are filled in. In a document or a stylesheet, braces mean something else.
 _DATED_FIELDS = (
     "source.url",
@@ -22,8 +25,9 @@ _DATED_FIELDS = (
     "source.s3.key",
     "output.s3.path",
     "output.s3.key",
-    *(f"{margin}.{place}" for margin in ("header", "footer") for place in ("left", "center", "right")),
+    *_MARGIN_TEXTS,
 )
+_DATED_PART_FIELDS = ("url", "title", *_MARGIN_TEXTS)
 
 
 class TemplateMetadata(Model):
@@ -111,9 +115,10 @@ class Schedule(Resource):
         spec.setdefault("output", {}).setdefault("deletionPolicy", "Retain")
         local = tick.astimezone(self.ticks.zone)
         day = local.date() + timedelta(days=self.spec.date_offset_days)
-        for field in _DATED_FIELDS:
+        dated = [(spec, field) for field in _DATED_FIELDS]
+        dated += ((part, field) for part in spec.get("parts", ()) for field in _DATED_PART_FIELDS)
+        for holder, field in dated:
             *parents, name = field.split(".")
-            holder = spec
             for parent in parents:
                 holder = holder.get(parent, {})
             if name in holder:

@@ -35,8 +35,11 @@ def root(
 @app.command()
 def convert(
     context: typer.Context,
-    source: shared.Input,
+    sources: shared.Inputs,
     output: shared.Output,
+    spec_file: shared.SpecFile = None,
+    select: shared.Select = None,
+    follow: shared.Follow = None,
     engine: shared.Engine = None,
     toc: shared.Toc = False,
     page_numbers: shared.PageNumbers = False,
@@ -60,10 +63,14 @@ def convert(
         list[str] | None, typer.Option(metavar="CIDR|HOST", help="Lift the block on a private address.")
     ] = None,
     as_json: shared.AsJson = False,
+    is_quiet: shared.Quiet = False,
 ) -> None:
-    """Convert one document on this machine, with no cluster."""
+    """Convert a document or a book on this machine, with no cluster."""
     options = Options(
-        source=source,
+        sources=sources,
+        spec_file=spec_file,
+        select=select,
+        follow=follow,
         output=output,
         engine=engine,
         toc=toc,
@@ -77,6 +84,7 @@ def convert(
         allow_network=allow_network or [],
         root=root,
         as_json=as_json,
+        is_quiet=is_quiet,
     )
     workers: Workers = context.obj
     # Workers that are forked after these imports share them.

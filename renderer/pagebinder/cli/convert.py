@@ -11,7 +11,7 @@ from typer import BadParameter
 from pagebinder.cli.interruptions import Expired, Interrupted, deadline, ignore_signals
 from pagebinder.cli.last_resort import say
 from pagebinder.cli.options import Options
-from pagebinder.cli.output import check_output, check_writable, replacing, report
+from pagebinder.cli.output import STANDARD_OUTPUT, check_output, check_writable, replacing, report
 from pagebinder.cli.progress import progress
 from pagebinder.cli.request import build_request
 from pagebinder.contract.errors import ConversionError, Problem, Reason
@@ -30,10 +30,10 @@ def run(options: Options, workers: Workers) -> int:
         settings = Settings.from_environment().allowing(options.allow_network)
     except ValueError as error:
         raise BadParameter(str(error)) from None
-    check_output(options.output, options.source)
+    check_output(options.output, options.sources, as_json=options.as_json)
     status, exit_status = _convert(options, settings, workers)
     ignore_signals()
-    report(status, options.output)
+    report(status, options.output, is_quiet=options.is_quiet)
     if options.as_json and (fault := say(status.model_dump_json(exclude_none=True, indent=2), sys.stdout)):
         say(f"error: {Reason.STORAGE_UNAVAILABLE}: cannot write the status: {fault.strerror}", sys.stderr)
         return exit_status or 1
@@ -55,7 +55,7 @@ def _convert(options: Options, settings: Settings, workers: Workers) -> tuple[St
         failure = explained(error, temporary)
         return Status(phase="Failed", error=Problem(failure.reason, failure.message)), 1
     timeout = request.spec.timeout
-    with progress() as show:
+    with progress(is_quiet=options.is_quiet) as show:
         local = LocalRun(request, settings, workers, scratch, options.cache, show)
         try:
             with explaining(temporary), deadline(seconds(timeout)), local.reporting():
@@ -74,7 +74,8 @@ def _convert(options: Options, settings: Settings, workers: Workers) -> tuple[St
 def _with_diagnostics(error: ConversionError, local: LocalRun, options: Options) -> ConversionError:
     """Copies what failing scripts left behind to beside the PDF, if there is any, and says so."""
     with suppress(OSError):
-        target = options.output.with_suffix(".diagnostics")
+        named = Path("pagebinder") if options.output == STANDARD_OUTPUT else options.output
+        target = named.with_suffix(".diagnostics")
         shutil.copytree(local.plan_folder / DIAGNOSTICS_FOLDER, target, dirs_exist_ok=True)
         error.message += f". A screenshot and logs are in {target}"
     return error

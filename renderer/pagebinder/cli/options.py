@@ -8,7 +8,10 @@ from pagebinder.contract.engine_name import EngineChoice
 
 @dataclass(frozen=True)
 class Options:
-    source: str
+    sources: list[str]
+    spec_file: Path | None
+    select: str | None
+    follow: str | None
     output: Path
     engine: EngineChoice | None
     toc: bool
@@ -22,3 +25,4 @@ class Options:
     allow_network: list[str]
     root: Path | None
     as_json: bool
+    is_quiet: bool

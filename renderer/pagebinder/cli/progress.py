@@ -11,7 +11,10 @@ from pagebinder.contract.status import Status
 
 
 @contextmanager
-def progress() -> Iterator[Callable[[Status], None]]:
+def progress(*, is_quiet: bool) -> Iterator[Callable[[Status], None]]:
+    if is_quiet:
+        yield lambda _: None
+        return
     if not (sys.stderr and sys.stderr.isatty()):
         yield partial(_print_line, time.monotonic())
         return

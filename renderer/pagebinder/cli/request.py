@@ -6,17 +6,25 @@ from pathlib import Path
 
 from typer import BadParameter
 
+from pagebinder.cli.inputs import read_inputs
 from pagebinder.cli.options import Options
-from pagebinder.cli.spec import build_spec, pair, read_input
+from pagebinder.cli.spec import build_spec, pair
 from pagebinder.contract.errors import ConversionError, Reason
 from pagebinder.contract.passwords import OWNER_KEY, USER_KEY
 from pagebinder.contract.steps import Request, Secret
 
 
 def build_request(options: Options, scratch: Path) -> Request:
-    fields, file, root = read_input(options.source, scratch)
+    inputs = read_inputs(
+        options.sources,
+        scratch,
+        spec_file=options.spec_file,
+        root=options.root,
+        select=options.select,
+        follow=options.follow,
+    )
     spec = build_spec(
-        fields,
+        inputs.fields,
         options.assignments,
         engine=options.engine,
         toc=options.toc,
@@ -26,13 +34,21 @@ def build_request(options: Options, scratch: Path) -> Request:
         encrypt=options.encrypt,
     )
     if spec.source.config_map_ref or spec.source.s3:
-        message = "source.configMapRef and source.s3 need a cluster: give the file itself as INPUT"
+        message = (
+            "source.configMapRef and source.s3 need a cluster: give the files as INPUT, and this after --spec"
+        )
         raise ConversionError(Reason.INVALID_SPEC, message)
     secrets = dict(map(_secret, options.secrets))
     if spec.pdf.encryption and (name := spec.pdf.encryption.secret_ref.name) not in secrets:
         secrets[name] = _passwords_from_environment(name)
     return Request(
-        spec, date.today(), file, options.root or root, secrets=secrets, has_private_files=not options.root
+        spec,
+        date.today(),
+        inputs.file,
+        inputs.root,
+        secrets=secrets,
+        has_private_files=inputs.has_private_files,
+        readable=inputs.readable,
     )
 
 

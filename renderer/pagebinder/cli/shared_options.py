@@ -7,10 +7,23 @@ from typer import Argument, Option
 
 from pagebinder.contract.engine_name import EngineChoice
 
-Input = Annotated[
-    str, Argument(metavar="INPUT", help="An HTML file, a zip, a URL, - or a PdfConversion manifest.")
+Inputs = Annotated[
+    list[str],
+    Argument(
+        metavar="INPUT...",
+        help="HTML, Markdown, a zip, a folder, a URL, - or a manifest. Several make a book.",
+    ),
 ]
-Output = Annotated[Path, Option("-o", "--output", dir_okay=False, help="The PDF to write.")]
+Output = Annotated[
+    Path, Option("-o", "--output", dir_okay=False, help="The PDF to write, or - for standard output.")
+]
+SpecFile = Annotated[
+    Path | None,
+    Option("--spec", exists=True, dir_okay=False, help="A manifest or a bare spec, to apply to INPUT."),
+]
+Select = Annotated[str | None, Option(metavar="CSS", help="Print only this element of each page.")]
+Follow = Annotated[str | None, Option(metavar="CSS", help="Also print the pages that these links lead to.")]
+Quiet = Annotated[bool, Option("-q", "--quiet", help="Print only warnings and errors.")]
 Engine = Annotated[EngineChoice | None, Option(case_sensitive=False, help="Default: auto.")]
 Toc = Annotated[bool, Option("--toc", help="Add a table of contents.")]
 PageNumbers = Annotated[bool, Option("--page-numbers", help='Print "x / y" on each page.')]

@@ -1,7 +1,5 @@
-"""Turns INPUT and the options into a spec, for `pagebinder convert` and `kubectl pdf convert` alike."""
+"""Applies the options to a spec's fields, for `pagebinder convert` and `kubectl pdf convert` alike."""
 
-import shutil
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -11,41 +9,7 @@ from typer import BadParameter
 
 from pagebinder.contract.errors import ConversionError, Reason
 from pagebinder.contract.spec import ConversionSpec
-from pagebinder.contract.validation import describe_faults, faults_by_path
-from pagebinder.network import urls
-
-_MANIFEST_SUFFIXES = (".yaml", ".yml", ".json")
-
-
-def read_input(source: str, scratch: Path) -> tuple[dict[str, Any], Path | None, Path | None]:
-    """Reads INPUT into the spec's fields and, for a local document, its file and its assets' folder."""
-    file = root = None
-    if "://" in source and not Path(source).exists():
-        fields: dict[str, Any] = {"source": {"url": source}}
-    elif source == "-":
-        fields, file, root = {"source": {"html": ""}}, scratch / "standard input", Path.cwd()
-        with file.open("wb") as copy:
-            shutil.copyfileobj(sys.stdin.buffer, copy)
-    elif not (path := Path(source)).is_file():
-        raise ConversionError(Reason.SOURCE_UNREACHABLE, f"{urls.scrubbed(source)} is not a file")
-    elif path.suffix.lower() in _MANIFEST_SUFFIXES:
-        fields = _manifest_spec(path)
-    else:
-        fields, file, root = {"source": {"html": ""}}, path, path.parent
-    return fields, file, root
-
-
-def _manifest_spec(path: Path) -> dict[str, Any]:
-    import yaml
-
-    try:
-        documents = list(yaml.safe_load_all(path.read_bytes()))
-    except yaml.YAMLError as error:
-        raise ConversionError(Reason.INVALID_SPEC, f"{path} is not valid YAML: {error}") from None
-    specs = [d.get("spec") for d in documents if isinstance(d, dict) and d.get("kind") == "PdfConversion"]
-    if len(specs) != 1 or not isinstance(specs[0], dict):
-        raise ConversionError(Reason.INVALID_SPEC, f"{path} must hold exactly one PdfConversion with a spec")
-    return specs[0]
+from pagebinder.contract.validation import choices_of, describe_faults, faults_by_path, field_at
 
 
 def build_spec(
@@ -88,10 +52,25 @@ def _validated(fields: dict[str, Any], assignments: Sequence[str]) -> Conversion
         try:
             return ConversionSpec.model_validate(fields)
         except ValidationError as error:
-            if not (retried := faults_by_path(error).keys() & texts.keys()):
-                raise ConversionError(Reason.INVALID_SPEC, describe_faults(error)) from None
-        for path in retried:
-            _assign(fields, path, _yaml_value(texts.pop(path)))
+            mended = _respelt(error)
+            retried = (faults_by_path(error).keys() & texts.keys()) - mended.keys()
+            mended |= {path: _yaml_value(texts.pop(path)) for path in retried}
+            if not mended:
+                message = describe_faults(error, model=ConversionSpec)
+                raise ConversionError(Reason.INVALID_SPEC, message) from None
+        for path, value in mended.items():
+            _assign(fields, path, value)
+
+
+def _respelt(error: ValidationError) -> dict[str, Any]:
+    """Finds, by their paths, the choices that differ from a wrong value only in case."""
+    found = {}
+    for fault in error.errors():
+        if fault["type"] == "literal_error" and (field := field_at(ConversionSpec, fault["loc"])):
+            for choice in choices_of(field.annotation):
+                if isinstance(fault["input"], str) and choice.lower() == fault["input"].lower():
+                    found[".".join(map(str, fault["loc"]))] = choice
+    return found
 
 
 def _yaml_value(text: str) -> Any:
@@ -104,14 +83,28 @@ def _yaml_value(text: str) -> Any:
 
 
 def _assign(fields: dict[str, Any], path: str, value: Any) -> None:
+    holder: Any = fields
     *parents, name = path.split(".")
-    for parent in parents:
-        if isinstance(fields.get(parent), str):
-            fields[parent] = _yaml_value(fields[parent])
-        if not isinstance(fields.get(parent), dict):
-            fields[parent] = {}
-        fields = fields[parent]
-    fields[name] = value
+    for parent, following in zip(parents, [*parents, name][1:], strict=True):
+        key = _key(holder, parent, path)
+        inner = holder[key] if isinstance(holder, list) else holder.get(key)
+        inner = _yaml_value(inner) if isinstance(inner, str) else inner
+        if not isinstance(inner, dict | list):
+            inner = [] if following.isdecimal() else {}
+        holder[key] = inner
+        holder = inner
+    holder[_key(holder, name, path)] = value
+
+
+def _key(holder: Any, step: str, path: str) -> Any:
+    """Gives a step of a path as a list or a mapping takes it. The index after a list's last adds an item."""
+    if not isinstance(holder, list):
+        return step
+    if not step.isdecimal() or int(step) > len(holder):
+        raise BadParameter(f"--set {path}: {step} must be an index from 0 to {len(holder)}")
+    if int(step) == len(holder):
+        holder.append(None)
+    return int(step)
 
 
 def pair(argument: str, form: str) -> tuple[str, str]:

@@ -10,6 +10,7 @@ from pydantic import Field, ValidationError, field_validator, model_validator
 
 from pagebinder.contract.errors import ConversionError, Reason
 from pagebinder.contract.spec.base import Model
+from pagebinder.contract.validation import form
 
 Address = IPv4Address | IPv6Address
 Resolver = Callable[[str, int], Iterable[str]]
@@ -42,7 +43,12 @@ _WRAPPERS = (ip_network("::ffff:0:0/96"), ip_network("64:ff9b::/96"))
 class Rule(Model):
     """An entry of `network.allow` or `network.deny`."""
 
-    host: str | None = Field(None, pattern=r"^(\*|(\*\.)?[a-z0-9_-]+(\.[a-z0-9_-]+)*)$")
+    host: str | None = Field(
+        None,
+        pattern=form(
+            r"^(\*|(\*\.)?[a-z0-9_-]+(\.[a-z0-9_-]+)*)$", "a host name in lower case, which may start with *."
+        ),
+    )
     """A name, `*.example.com` for every name below one, or `*`."""
     cidr: IPv4Network | IPv6Network | None = None
     ports: list[Annotated[int, Field(ge=1, le=65535)]] = Field(default_factory=list)

@@ -9,18 +9,26 @@ from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
 _MOST_FAULTS = 20
+# By regular expression: what it asks for, in words.
+_FORMS: dict[str, str] = {}
+
+
+def form(pattern: str, words: str) -> str:
+    """Returns a field's pattern. A value that does not match it is told that it must be `words`."""
+    _FORMS[pattern] = words
+    return pattern
 
 
 def faults_by_path(error: ValidationError, model: type[BaseModel] | None = None) -> dict[str, str]:
     """What is wrong with each field, by a path such as `chunking.pages`. The `model` adds what is right."""
-    return {".".join(map(str, fault["loc"])): _in_words(fault, model) for fault in error.errors()}
+    return {_path(fault): _in_words(fault, model) for fault in reversed(error.errors())}
 
 
 def describe_faults(
     error: ValidationError, field_name: Callable[[str], str] = str, model: type[BaseModel] | None = None
 ) -> str:
     """Lists the faults. `field_name` gives the name by which the user knows the field at a path."""
-    faults = list(faults_by_path(error, model).items())[:_MOST_FAULTS]
+    faults = list(faults_by_path(error, model).items())[::-1][:_MOST_FAULTS]
     return "; ".join(": ".join(filter(None, (field_name(path), text))) for path, text in faults)
 
 
@@ -47,6 +55,11 @@ def choices_of(annotation: Any) -> list[str]:
     return [word for inner in get_args(annotation) for word in choices_of(inner)]
 
 
+def _path(fault: ErrorDetails) -> str:
+    # A field that takes text or a number has a fault for each, and the first says more.
+    return ".".join(str(step) for step in fault["loc"] if step not in ("constrained-str", "int"))
+
+
 def _fields_of(annotation: Any) -> dict[str, FieldInfo]:
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         return {field.alias or name: field for name, field in annotation.model_fields.items()}
@@ -61,9 +74,7 @@ def _in_words(fault: ErrorDetails, model: type[BaseModel] | None) -> str:
         meant = nearest(str(path[-1]), known)
         return f"is no field: did you mean {meant}?" if meant else f"is no field: use {', '.join(known)}"
     if kind == "string_pattern_mismatch":
-        field = field_at(model, path) if model else None
-        form = " ".join(((field and field.description) or "").split()).rstrip(".")
-        return f"is not valid ({form})" if form else "is not valid"
+        return f"must be {_FORMS.get(fault['ctx']['pattern'], 'of another form')}"
     if kind == "model_type":
         return "must be a mapping of fields, or {}"
     return fault["msg"].removeprefix("Value error, ")

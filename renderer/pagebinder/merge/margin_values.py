@@ -50,7 +50,7 @@ class PageValues:
         self.elements = _Store()
 
     def turn_to(self, index: int) -> None:
-        """Goes on to a later page. The pages between count for their strings, which carry over from part to part."""
+        """Goes on to a later page. The strings of those between carry over, also from part to part."""
         while self._index < index:
             self._index += 1
             numbered = self._numbering.pages[self._index]

@@ -111,7 +111,7 @@ class Numbering:
             self.pages.append(NumberedPage(page, _on_paper_of(page, rule), counters, own_style, number))
 
     def _count_totals(self) -> None:
-        """Gives each page the last number before a part starts the numbers anew, or else the count of pages."""
+        """Gives each page the last number before the next restart. With none, it is the count of pages."""
         restarts = {
             s.start
             for (member, _), s in zip(self.members, self.spans, strict=True)
@@ -125,7 +125,7 @@ class Numbering:
 
 
 def _wanted_side(laid: Laid) -> str:
-    """Tells which side a member must start on. One whose sides differ is laid out for the side that it would have alone."""
+    """Tells which side a member must start on. If its sides differ, it was laid out as it would be alone."""
     member = laid.member
     if not (laid.chain and member.plan and member.plan.flow.needs_side):
         return member.side
@@ -140,7 +140,7 @@ def _wanted_side(laid: Laid) -> str:
 
 @lru_cache(maxsize=16)
 def _rules(page_rules: str) -> Callable[[PageKind], tuple[PageRule, str]]:
-    """Makes the function that gives a page's rule and the style of its number. Like pages get the same object."""
+    """Makes the function that gives a page's rule, the same object for like pages, and its number's style."""
     rules = ranked(css.parse_sheet(page_rules))
 
     @cache

@@ -147,7 +147,7 @@ class ForeignPdf(PdfReader):
         return self._indexes.get(getattr(getattr(page, "indirect_reference", None), "idnum", -1))
 
     def target_of(self, item: Any) -> Destination | str | None:
-        """Tells where a link or an entry of the outline leads: a place, or an address. Other actions lead nowhere."""
+        """Tells the place or address that a link or an outline entry leads to. Other actions have none."""
         kind = value(item, "/A", "/S")
         if kind == "/URI":
             address = value(item, "/A", "/URI")

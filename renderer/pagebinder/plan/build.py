@@ -48,7 +48,7 @@ class Built:
 
 
 def whole_flow(document: Document, *, is_part: bool) -> Built:
-    """Makes a flow of one block. It draws its own margins, unless they need a book or what the engine lacks."""
+    """Makes a flow of one block. It draws its own margins, unless they need the book or a better engine."""
     has_layer = is_part or needs_layer(document)
     # Copies in the margins have other neighbours, and so has what stands beside an element of ours.
     if (has_layer and _has_copies(document)) or _gets_helpers(document):

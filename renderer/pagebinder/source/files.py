@@ -29,9 +29,6 @@ def _loosely(name: str) -> str:
 
 
 class Folder:
-    # Where its names start.
-    top = ""
-
     def __init__(self, root: Path, readable: Sequence[Path] = ()) -> None:
         """Opens a folder. If any are named, only the `readable` ones below it give their files."""
         self.root = root.resolve()
@@ -73,8 +70,10 @@ def visible_files(folder: Path) -> Iterator[Path]:
         yield from (Path(parent, name) for name in sorted(files) if not name.startswith("."))
 
 
-def folder_entry(folder: Path, chosen: str | None) -> Path:
-    """Finds the document in a folder, as in a zip."""
+def folder_entry(folder: Path, chosen: str | None, *, is_needed: bool = True) -> Path:
+    """Finds the document in a folder, as in a zip. One that is not needed only says where addresses start."""
+    if not is_needed:
+        return folder / _normal(chosen or "index.html")
     if chosen and (folder / _normal(chosen)).is_file():
         return folder / _normal(chosen)
     names = (file.relative_to(folder).as_posix() for file in visible_files(folder))
@@ -101,10 +100,14 @@ class Archive:
         self._loose = {_loosely(name): member for names, member in reversed(readings) for name in names}
         # Zipping a folder puts everything below its name, where "/style.css" is then meant to start.
         tops = {name.partition("/")[0] + "/" if "/" in name else "" for name in self._members}
-        self.top = tops.pop() if len(tops) == 1 else ""
+        self._top = tops.pop() if len(tops) == 1 else ""
 
     def close(self) -> None:
         self._zip.close()
+
+    def start(self, entry: str | None) -> str:
+        """Gives the path that relative addresses start from, in a zip whose own document is not printed."""
+        return _normal(entry) if entry else self._top
 
     def entry(self, chosen: str | None) -> str:
         """Finds the document's path in the zip."""
@@ -127,7 +130,7 @@ class Archive:
             raise LoadError(f"is damaged in {self._name}") from None
 
     def _member(self, name: str) -> zipfile.ZipInfo | None:
-        for path in (name, self.top + name):
+        for path in (name, self._top + name):
             if member := self._members.get(path) or self._loose.get(_loosely(path)):
                 return member
         return None

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 # Where systems disagree, or know nothing.
 _MEDIA_TYPES = {".js": "text/javascript", ".mjs": "text/javascript", ".xhtml": "application/xhtml+xml"}
 _MEDIA_TYPES |= dict.fromkeys(MARKDOWN_SUFFIXES, "text/markdown")
-_INDEX_PAGES = ("index.html", "index.md", "README.md")
+INDEX_PAGES = ("index.html", "index.md", "README.md")
 SHUT_OFF = "the page has read a file from its folder, and could send it away. --root allows that"
 
 
@@ -75,7 +75,7 @@ class Loader:
     def own_page(self, url: str, budget: Budget) -> Download | None:
         """Loads a page from the document's own files, where a folder stands for its index page."""
         path = url.partition("#")[0].partition("?")[0]
-        for index in _INDEX_PAGES:
+        for index in INDEX_PAGES:
             with suppress(LoadError):
                 if found := self._own_file(f"{path.removesuffix('/')}/{index}", budget):
                     return found

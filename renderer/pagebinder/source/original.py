@@ -163,8 +163,7 @@ def _from_inline(html: str, loader: Loader) -> Original:
 
 def _from_file(request: Request, file: Path, loader: Loader) -> Original:
     if file.is_dir():
-        entry = request.spec.source.entry
-        file = folder_entry(file, entry) if entry or request.spec.prints_source else file / "index.html"
+        file = folder_entry(file, request.spec.source.entry, is_needed=request.spec.prints_source)
     path = file.parent.resolve() / file.name
     root = request.root and request.root.resolve()
     place = path.relative_to(root).as_posix() if root and path.is_relative_to(root) else file.name
@@ -189,7 +188,7 @@ def _from_download(request: Request, download: Download, name: str, loader: Load
         # A zip holds only what is the document's, unless the plugin filled it from a user's folder.
         loader.has_private_files = bool(source.upload and source.upload.private)
         if not request.spec.prints_source:
-            return Original("", _local_url(archive.entry(source.entry) if source.entry else archive.top), "")
+            return Original("", _local_url(archive.start(source.entry)), "")
         name = archive.entry(source.entry)
         try:
             path = archive.read(name, Budget(limits.source_bytes, f"the size of {name}"))

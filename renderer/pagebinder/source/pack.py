@@ -1,4 +1,4 @@
-"""Zips a local document with the files that it refers to, and with nothing else from its folder."""
+"""Zips local documents with the files that they refer to, and with nothing else from their folders."""
 
 import re
 import zipfile
@@ -8,15 +8,19 @@ from urllib.parse import quote, unquote, urlsplit
 
 from tinycss2.bytes import decode_stylesheet_bytes
 
+from pagebinder.contract.errors import ConversionError
 from pagebinder.contract.settings import Limits
 from pagebinder.contract.spec import ConversionSpec
+from pagebinder.contract.spec.parts import Part
 from pagebinder.network import urls
 from pagebinder.source import addresses, markup
 from pagebinder.source.addresses import Kind
 from pagebinder.source.decode import decode
 from pagebinder.source.download import Budget, Download, LoadError
 from pagebinder.source.files import Folder
-from pagebinder.source.loader import named_type
+from pagebinder.source.loader import INDEX_PAGES, named_type
+from pagebinder.source.original import as_page, refresh_target
+from pagebinder.source.pages import links_to_follow
 from pagebinder.source.static import make_static
 
 _CSS, _SCRIPT, _MARKUP = ".css", ".js", ".html"
@@ -30,27 +34,35 @@ Found = tuple[str, str | None]
 
 
 class Pack:
-    def __init__(self, spec: ConversionSpec, root: Path, limits: Limits) -> None:
+    def __init__(self, spec: ConversionSpec, folder: Folder, limits: Limits) -> None:
         self._spec = spec
-        self._folder = Folder(root)
+        self._folder = folder
         self._limits = limits
         self._bytes = Budget(limits.asset_bytes, "the size of the document's assets")
         self._count = Budget(limits.asset_files, "the number of the document's assets")
         self._files: dict[str, Path] = {}
+        # Of the page that is being read.
         self._base = ""
 
     def write(self, document: Path, extras: Iterable[Path], archive: Path) -> str:
         """Returns the document's path in the zip. `extras` are files below the root."""
-        document, root = document.parent.resolve() / document.name, self._folder.root
+        spec, root = self._spec, self._folder.root
+        document = document.parent.resolve() / document.name
         entry = document.relative_to(root).as_posix() if document.is_relative_to(root) else document.name
-        Budget(self._limits.source_bytes, f"the size of {document.name}").check(document.stat().st_size)
-        self._files[entry] = document
-        pending = list(self._in_markup(_address(entry), document, self._spec.source.encoding))
-        pending += self._in_css(self._base, self._spec.css or "")
-        pending += ((urls.resolve(self._base, one.url), None) for one in self._spec.pdf.attachments)
-        pending += ((_address(extra.relative_to(root).as_posix()), None) for extra in extras)
-        while pending:
-            pending += self._add(*pending.pop())
+        if spec.prints_source:
+            Budget(self._limits.source_bytes, f"the size of {document.name}").check(document.stat().st_size)
+            self._files[entry] = document
+        for part in spec.parts or [Part()]:
+            if not part.toc:
+                self._add_site(urls.resolve(_address(entry), part.url or ""), part.follow)
+        base = self._base = _address(entry) if spec.parts else self._base
+        owners: list[ConversionSpec | Part] = [spec, *spec.parts]
+        for owner in owners:
+            self._add_all(self._in_css(base, owner.css or ""))
+            for html in (line.html for line in (owner.header, owner.footer) if line and line.html):
+                self._add_all(self._in_markup(base, html, "header.html"))
+        self._add_all((urls.resolve(base, one.url), None) for one in spec.pdf.attachments)
+        self._add_all((_address(extra.relative_to(root).as_posix()), None) for extra in extras)
         with zipfile.ZipFile(
             archive, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
         ) as out:
@@ -58,28 +70,68 @@ class Pack:
                 out.write(path, name)
         return entry
 
+    def _add_site(self, url: str, follow: str | None) -> None:
+        """Adds a page with its assets, and the pages that it leads to."""
+        pending, seen = [url], set()
+        while pending:
+            folder = (url := pending.pop()).partition("#")[0].partition("?")[0].removesuffix("/")
+            candidates = (*(f"{folder}/{index}" for index in INDEX_PAGES), url)
+            found = next(((one, path) for one in candidates if (path := self._take(one))), None)
+            if not found or found[1] in seen:
+                continue
+            seen.add(found[1])
+            download = Download(*found, named_type(found[1].name))
+            # It may be a PDF. Otherwise the conversion says what is wrong with it.
+            try:
+                page = as_page(download, found[1].name, self._spec.source.encoding)
+            except ConversionError:
+                continue
+            self._base = ""
+            self._add_all(self._in_markup(page.url, page.text, page.name))
+            if self._spec.parts:
+                tree = markup.parse(page.text, self._limits.nesting, page.name)
+                pending += links_to_follow(tree, page.url, follow) if follow else ()
+                pending += filter(None, [refresh_target(tree, page.url)])
+
+    def _add_all(self, found: Iterable[Found]) -> None:
+        pending = list(found)
+        while pending:
+            pending += self._add(*pending.pop())
+
+    def _take(self, url: str) -> Path | None:
+        """Puts a file into the zip. The conversion warns of one that is missing, if it is really needed."""
+        if urls.origin(url) != urls.LOCAL_ORIGIN:
+            return None
+        if (name := _name(url)) not in self._files:
+            try:
+                self._files[name] = self._folder.read(name, self._bytes)
+            except LoadError:
+                return None
+            self._count.spend(1)
+        return self._files[name]
+
     def _add(self, url: str, syntax: str | None) -> Iterable[Found]:
-        if urls.origin(url) != urls.LOCAL_ORIGIN or (name := unquote(urlsplit(url).path)[1:]) in self._files:
+        if (
+            urls.origin(url) != urls.LOCAL_ORIGIN
+            or _name(url) in self._files
+            or not (path := self._take(url))
+        ):
             return ()
-        try:
-            path = self._files[name] = self._folder.read(name, self._bytes)
-        except LoadError:
-            # The conversion warns of it, if it is really needed.
-            return ()
-        self._count.spend(1)
-        suffix = PurePosixPath(name).suffix.lower()
+        suffix = PurePosixPath(_name(url)).suffix.lower()
         syntax = syntax or _SYNTAX.get(suffix, suffix)
         if syntax == _CSS:
             return self._in_css(url, decode_stylesheet_bytes(path.read_bytes())[0])
         if syntax == _SCRIPT:
             return self._in_script(url, path.read_text(encoding="utf-8", errors="replace"))
-        return self._in_markup(url, path) if syntax == _MARKUP else ()
+        if syntax == _MARKUP:
+            return self._in_markup(url, decode(Download(url, path, named_type(path.name)))[1], path.name)
+        return ()
 
-    def _in_markup(self, url: str, path: Path, encoding: str | None = None) -> Iterator[Found]:
-        pages = [decode(Download(url, path, named_type(path.name)), encoding)[1]]
+    def _in_markup(self, url: str, html: str, name: str) -> Iterator[Found]:
+        pages = [html]
         is_document, base = not self._base, url
         while pages:
-            tree = markup.parse(pages.pop(), self._limits.nesting, path.name)
+            tree = markup.parse(pages.pop(), self._limits.nesting, name)
             # `baseUrl` replaces the document's <base>, and its own files are still tried first.
             base = url if is_document and self._spec.source.base_url else addresses.base_url(tree, base)
             self._base = self._base or base
@@ -99,6 +151,10 @@ class Pack:
             if not any(part.startswith(".") and part != ".." for part in PurePosixPath(name).parts):
                 # An import starts from the script, and a fetch from the page.
                 yield from ((urls.resolve(base, name), None) for base in {url, self._base})
+
+
+def _name(url: str) -> str:
+    return unquote(urlsplit(url).path)[1:]
 
 
 def _address(name: str) -> str:

@@ -6,6 +6,8 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
+from pagebinder.contract.validation import form
+
 _SECONDS_PER_UNIT = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
 
 
@@ -20,7 +22,10 @@ class Model(BaseModel):
     )
 
 
-Duration = Annotated[str, Field(pattern=r"^([0-9]{1,6}(ms|s|m|h))+$", max_length=32)]
+Duration = Annotated[
+    str, Field(pattern=form(r"^([0-9]{1,6}(ms|s|m|h))+$", "a duration such as 30s or 1h30m"), max_length=32)
+]
+NOT_BLANK = form(r"\S", "more than white space")
 
 
 def seconds(duration: Duration) -> float:

@@ -1,28 +1,29 @@
 """What the pages look like, and how the document is cut."""
 
-import re
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
 from pagebinder.contract.spec.base import Model
-from pagebinder.contract.validation import nearest
+from pagebinder.contract.validation import form
 
 _LENGTH = r"(0|[0-9]*\.?[0-9]+(mm|cm|in|pt|pc|px))"
 _PAPER = "[Aa][3-6]|[Bb][45]|[Ll]etter|[Ll]egal|[Ll]edger"
+_SIZE = form(
+    rf"^({_PAPER}|{_LENGTH} {_LENGTH})$",
+    "A3 to A6, B4, B5, Letter, Legal, Ledger, or two lengths such as 150mm 200mm",
+)
+_MARGIN = form(rf"^{_LENGTH}( {_LENGTH}){{0,3}}$", "one to four lengths with units, such as 20mm or 1in 15mm")
 
-PLACEHOLDERS = ("page", "pages", "title", "chapter", "date")
-PLACEHOLDER = re.compile(r"(\{\w+\})")
-_LIKE_A_PLACEHOLDER = re.compile(r"\{+ *([^\W\d][\w-]*) *\}+")
 HTML_RULE = "html takes the place of left, center and right: drop those"
 
 
 class Paper(Model):
-    size: str | None = Field(None, pattern=rf"^({_PAPER}|{_LENGTH} {_LENGTH})$", max_length=40)
+    size: str | None = Field(None, pattern=_SIZE, max_length=40)
     """A3 to A6, B4, B5, Letter, Legal, Ledger, or a width and a height such as `150mm 200mm`."""
     orientation: Literal["Portrait", "Landscape"] | None = None
     """Which way the page is turned."""
-    margin: str | None = Field(None, pattern=rf"^{_LENGTH}( {_LENGTH}){{0,3}}$", max_length=80)
+    margin: str | None = Field(None, pattern=_MARGIN, max_length=80)
     """One to four lengths, such as `20mm` or `1in 15mm`."""
 
 
@@ -52,23 +53,10 @@ class MarginText(Model):
         return [text for text in (self.left, self.center, self.right, self.html) if text]
 
     @model_validator(mode="after")
-    def _has_sound_html(self) -> Self:
+    def _has_one_form(self) -> Self:
         if self.html and len(self.texts) > 1:
             raise ValueError(HTML_RULE)
-        if fault := misspelling(self.html or "", allows_others=False):
-            raise ValueError(f"html {fault}")
         return self
-
-
-def misspelling(text: str, *, allows_others: bool) -> str:
-    """Says which placeholder is misspelt, if any. `allows_others` lets pass what resembles none."""
-    for found in _LIKE_A_PLACEHOLDER.finditer(text):
-        meant = nearest(found[1], PLACEHOLDERS)
-        if found[0][1:-1] not in PLACEHOLDERS and (meant or not allows_others):
-            known = ", ".join(f"{{{name}}}" for name in PLACEHOLDERS)
-            advice = f"did you mean {{{meant}}}?" if meant else f"use {known}, or &#123; for a brace"
-            return f"has the unknown placeholder {found[0][:50]}: {advice}"
-    return ""
 
 
 class Contents(Model):

@@ -6,8 +6,19 @@ from pydantic import Field
 
 from pagebinder.contract.spec.base import Duration, Model, ObjectName
 from pagebinder.contract.spec.location import Location
+from pagebinder.contract.validation import form
 
-Quantity = Annotated[str, Field(pattern=r"^[0-9]{1,18}(\.[0-9]{1,9})?(m|k|[MGT]|[KMGT]i)?$")] | int
+Quantity = (
+    Annotated[
+        str,
+        Field(
+            pattern=form(
+                r"^[0-9]{1,18}(\.[0-9]{1,9})?(m|k|[MGT]|[KMGT]i)?$", "a quantity such as 2, 500m or 2Gi"
+            )
+        ),
+    ]
+    | int
+)
 
 
 class Output(Model):
@@ -24,7 +35,9 @@ class Output(Model):
 class Notify(Model):
     """Posts the final status, with a download link, as Standard Webhooks specifies."""
 
-    url: str = Field(pattern=r"^https?://[^/?#\s]+([/?#]\S*)?$", max_length=2048)
+    url: str = Field(
+        pattern=form(r"^https?://[^/?#\s]+([/?#]\S*)?$", "an http or https address"), max_length=2048
+    )
     """The http or https address to post to."""
     secret_ref: ObjectName | None = None
     """A Secret whose key `secret`, or only key, holds the signing secret: whsec_ and base64.

@@ -6,6 +6,7 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from pagebinder.contract.spec.base import Model, ObjectName
+from pagebinder.contract.validation import form
 
 # No name is empty or only dots: clients and stores resolve those, which would lead out of the folder.
 _NAME = r"\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*"
@@ -19,11 +20,23 @@ class Location(Model):
 
     path: str | None = Field(None, min_length=1, max_length=700)
     """A key below `<namespace>/` in the operator's bucket."""
-    endpoint: str | None = Field(None, pattern=r"^https?://[^/?#@\s]+/?$", max_length=300)
+    endpoint: str | None = Field(
+        None,
+        pattern=form(r"^https?://[^/?#@\s]+/?$", "an http or https address with no path"),
+        max_length=300,
+    )
     """The URL of another S3 store, with no path."""
-    bucket: str | None = Field(None, pattern=r"^[a-z0-9][a-z0-9.-]+[a-z0-9]$", max_length=63)
+    bucket: str | None = Field(
+        None,
+        pattern=form(
+            r"^[a-z0-9][a-z0-9.-]+[a-z0-9]$", "a name of lower-case letters, digits, dots and hyphens"
+        ),
+        max_length=63,
+    )
     """The bucket in that store."""
-    region: str | None = Field(None, pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$", max_length=63)
+    region: str | None = Field(
+        None, pattern=form(r"^[A-Za-z0-9][A-Za-z0-9_-]*$", "a name such as eu-west-1"), max_length=63
+    )
     """The bucket's region. Default: us-east-1."""
     key: str | None = Field(None, min_length=1, max_length=1024)
     """The object's key in that bucket."""

@@ -5,7 +5,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from pagebinder.contract.engine_name import EngineChoice
-from pagebinder.contract.spec.base import Model
+from pagebinder.contract.spec.base import NOT_BLANK, Model
 from pagebinder.contract.spec.layout import MarginText, Paper
 
 MOST_PARTS = 500
@@ -37,7 +37,7 @@ class Part(Model):
     """Its address, which may be relative to the source."""
     toc: bool = False
     """The table of contents goes here."""
-    title: str | None = Field(None, pattern=r"\S", max_length=200)
+    title: str | None = Field(None, pattern=NOT_BLANK, max_length=200)
     """Its line in the contents and the outline. Its own headings go below that."""
     select: str | None = Field(None, min_length=1, max_length=1024)
     """Print only what matches this CSS selector, with the page's styles."""

@@ -4,7 +4,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from pagebinder.contract.spec.base import Model, ObjectName
+from pagebinder.contract.spec.base import NOT_BLANK, Model, ObjectName
+from pagebinder.contract.validation import form
 
 Variant = Literal["PDF/A-2b", "PDF/A-3b", "PDF/UA-1"]
 Relationship = Literal["Source", "Data", "Alternative", "Supplement", "Unspecified"]
@@ -28,14 +29,16 @@ class Metadata(Model):
     """Default: the document's `description` meta tag."""
     keywords: list[Annotated[str, Field(max_length=100)]] | None = Field(None, max_length=100)
     """Default: the document's `keywords` meta tags."""
-    language: str | None = Field(None, pattern=LANGUAGE_PATTERN, max_length=40)
+    language: str | None = Field(
+        None, pattern=form(LANGUAGE_PATTERN, "a language such as en or cs-CZ"), max_length=40
+    )
     """Such as en or cs-CZ. Default: the `lang` of the document's root element."""
 
 
 class Watermark(Model):
     """Translucent text across every page."""
 
-    text: str = Field(pattern=r"\S", max_length=100)
+    text: str = Field(pattern=NOT_BLANK, max_length=100)
     """One line of plain text."""
 
 
@@ -44,7 +47,9 @@ class Attachment(Model):
 
     url: str = Field(min_length=1, max_length=8192)
     """Its address, which may be relative to the document. It is loaded like an asset."""
-    name: str | None = Field(None, pattern=r"^[^/\\]+$", max_length=255)
+    name: str | None = Field(
+        None, pattern=form(r"^[^/\\]+$", "a name without a slash or backslash"), max_length=255
+    )
     """The file name that readers see. Default: the last part of the address."""
     description: str | None = Field(None, max_length=1000)
     """What readers see beside the name."""

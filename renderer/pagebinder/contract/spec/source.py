@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from pagebinder.contract.spec.base import Duration, Model, ObjectName
 from pagebinder.contract.spec.location import Location
+from pagebinder.contract.validation import form
 
 
 class ConfigMapSource(ObjectName):
@@ -16,11 +17,11 @@ class ConfigMapSource(ObjectName):
 class Upload(Model):
     """A document that `kubectl pdf convert` or the HTTP API hands to the operator. They set this."""
 
-    name: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$", max_length=100)
+    name: str = Field(pattern=form(r"^[A-Za-z0-9][A-Za-z0-9._-]*$", "a plain file name"), max_length=100)
     """What messages call it."""
     bytes: int = Field(ge=0)
     """Its size."""
-    sha256: str = Field(pattern=r"^[0-9a-f]{64}$")
+    sha256: str = Field(pattern=form(r"^[0-9a-f]{64}$", "64 hexadecimal digits"))
     """Its checksum."""
     private: bool = False
     """It is a zip of files from a user's folder: a script that reads one of them loses its network."""

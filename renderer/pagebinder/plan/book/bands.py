@@ -10,8 +10,9 @@ from selectolax.lexbor import LexborHTMLParser
 from pagebinder import css
 from pagebinder.contract.engine_name import EngineChoice
 from pagebinder.contract.errors import Problem, Reason, naming
+from pagebinder.contract.margin_texts import PLACEHOLDER
 from pagebinder.contract.spec import ConversionSpec
-from pagebinder.contract.spec.layout import PLACEHOLDER, Page
+from pagebinder.contract.spec.layout import Page
 from pagebinder.contract.spec.source import Source
 from pagebinder.css import PageRule
 from pagebinder.exchange.book import Band

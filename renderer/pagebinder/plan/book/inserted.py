@@ -27,7 +27,7 @@ def read_inserted(file: Path, stored: Path, options: Pdf) -> tuple[Inserted, lis
         _refuse_undrawn_fields(pdf)
         places = {f"page={index + 1}": (index, *paper.top_left) for index, paper in enumerate(pdf.papers)}
         places = pdf.named_places | places | {TOP: places["page=1"]}
-        outline = []
+        outline: list[Entry] = []
         place = places[TOP]
         for level, item in _outline_items(value(pdf.root_object, "/Outlines"), 1, set()):
             # An entry that leads out of the PDF may still have others below it.

@@ -14,6 +14,7 @@ from msgspec.structs import replace as replace_fields
 
 from pagebinder.contract.engine_name import EngineChoice
 from pagebinder.contract.errors import Problem, naming
+from pagebinder.contract.margin_texts import prints_chapter
 from pagebinder.contract.spec import ConversionSpec
 from pagebinder.contract.spec.layout import Contents
 from pagebinder.contract.spec.parts import Part
@@ -81,6 +82,7 @@ class PartsPlanner:
         self._around = Surroundings(
             contents=None,
             addresses={address for draft in self._drafts for address in draft.member.addresses},
+            prints_chapter=prints_chapter(spec),
             chapter_tags=chapter_tags([tag for glance in glances for tag in glance.headings]),
             language=next((glance.language for glance in glances if glance.language), ""),
         )

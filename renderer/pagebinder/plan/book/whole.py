@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from pagebinder.contract.engine_name import EngineChoice
+from pagebinder.contract.margin_texts import refuse_misspellings
 from pagebinder.contract.settings import Settings
 from pagebinder.contract.steps import Request
 from pagebinder.exchange import progress
@@ -13,7 +14,6 @@ from pagebinder.exchange.findings import Findings
 from pagebinder.plan.book.bands import Bands
 from pagebinder.plan.planner import make_plan
 from pagebinder.plan.prepare.finishing import plan_finishing
-from pagebinder.plan.prepare.margin_text import refuse_misspellings
 from pagebinder.plan.prepare.surroundings import Surroundings
 from pagebinder.plan.row_measuring import measure_tables
 from pagebinder.source import markup

@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from pagebinder import css
 from pagebinder.contract.errors import Problem, Reason
+from pagebinder.contract.margin_texts import prints_chapter
 from pagebinder.contract.spec import ConversionSpec
 from pagebinder.css import OtherRule, Sheet, geometry, page_rules
 from pagebinder.css.cascade import Cascade
@@ -72,7 +73,7 @@ def prepare(bundle: Bundle, spec: ConversionSpec, styles: Styles, around: Surrou
     if spec.toc and around.contents and (listed := around.contents(entries)):
         insert_contents(tree, spec.toc.title, listed)
         cascade = Cascade(tree, sheets, medium)
-    if margin_text.prints_chapter(spec):
+    if around.prints_chapter or prints_chapter(spec):
         margin_text.mark_chapters(tree, cascade, around.chapter_tags)
 
     counters = Counters(tree, cascade)

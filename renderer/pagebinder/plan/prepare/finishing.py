@@ -1,6 +1,5 @@
 """Settles `spec.pdf` against the document, for the merge to carry out."""
 
-
 from pagebinder.contract.spec.pdf import Pdf
 from pagebinder.exchange.finishing import AttachedFile, Description, Finishing
 from pagebinder.plan.prepare import accessibility

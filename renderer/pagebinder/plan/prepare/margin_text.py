@@ -6,9 +6,9 @@ from datetime import date
 from selectolax.lexbor import LexborHTMLParser
 
 from pagebinder import css
-from pagebinder.contract.errors import ConversionError, Reason
+from pagebinder.contract.margin_texts import PLACEHOLDER
 from pagebinder.contract.spec import ConversionSpec
-from pagebinder.contract.spec.layout import PLACEHOLDER, MarginText, misspelling
+from pagebinder.contract.spec.layout import MarginText
 from pagebinder.css.cascade import Cascade
 from pagebinder.exchange.placeholders import CHAPTER
 from pagebinder.plan.prepare.elements import add_style
@@ -23,21 +23,6 @@ def lines_of(spec: ConversionSpec) -> dict[str, MarginText]:
     if spec.page_numbers and footer.center is None and not footer.html:
         footer = footer.model_copy(update={"center": "{page} / {pages}"})
     return {"top": spec.header or MarginText(), "bottom": footer}
-
-
-def refuse_misspellings(spec: ConversionSpec) -> None:
-    """Refuses a text with a word in braces that is nearly a placeholder."""
-    for holder, owner in (("", spec), *((f"parts[{n}].", part) for n, part in enumerate(spec.parts))):
-        for field, line in (("header", owner.header), ("footer", owner.footer)):
-            for text in line.texts if line else ():
-                if fault := misspelling(text, allows_others=True):
-                    raise ConversionError(Reason.INVALID_SPEC, f"{holder}{field} {fault}")
-
-
-def prints_chapter(spec: ConversionSpec) -> bool:
-    """Whether a header or footer of any part has {chapter}."""
-    lines = (line for owner in (spec, *spec.parts) for line in (owner.header, owner.footer) if line)
-    return any("{chapter}" in text for line in lines for text in line.texts)
 
 
 def margin_rules(spec: ConversionSpec, title: str, today: date) -> str:

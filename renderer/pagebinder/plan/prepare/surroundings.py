@@ -12,6 +12,8 @@ class Surroundings:
     contents: Callable[[list[Entry]], list[Entry]] | None = list
     # Of the book's pages, as `page_key` spells them.
     addresses: Container[str] = ()
+    # Whether some page of the book prints {chapter}, which this document may set.
+    prints_chapter: bool = False
     # Of the headings that open a chapter. Empty if that is up to the document.
     chapter_tags: Sequence[str] = ()
     language: str = ""
