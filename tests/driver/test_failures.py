@@ -58,7 +58,7 @@ def test_the_plan_stage_explains(error, reason, words, tmp_path, monkeypatch):
     def fail(*_):
         raise error
 
-    monkeypatch.setattr(stages, "gather", fail)
+    monkeypatch.setattr(stages, "plan_book", fail)
     with pytest.raises(ConversionError) as caught:
         stages.plan(REQUEST, tmp_path, cores=0)
     assert caught.value.reason == reason

@@ -54,7 +54,10 @@ def _validated(fields: dict[str, Any], assignments: Sequence[str]) -> Conversion
         except ValidationError as error:
             mended = _respelt(error)
             retried = (faults_by_path(error).keys() & texts.keys()) - mended.keys()
-            mended |= {path: _yaml_value(texts.pop(path)) for path in retried}
+            values = {path: _yaml_value(texts.pop(path)) for path in retried}
+            # A field that took the text and found it wrong has said why.
+            wrong = {".".join(map(str, f["loc"])) for f in error.errors() if f["type"].startswith("string_")}
+            mended |= {path: value for path, value in values.items() if path not in wrong or value is None}
             if not mended:
                 message = describe_faults(error, model=ConversionSpec)
                 raise ConversionError(Reason.INVALID_SPEC, message) from None

@@ -42,6 +42,8 @@ class Places:
                 names[own], self.named[name] = name, place
             for address in laid.member.addresses:
                 self._members.setdefault(address, number)
+        # Many servers give a page without its suffix too, and its links rely on that.
+        self._members = {a.removesuffix(".html"): n for a, n in self._members.items()} | self._members
 
     def name(self, member: int, own: str) -> str | None:
         """Gives the book's name for a place in a member."""

@@ -8,6 +8,7 @@ from functools import partial
 from hashlib import sha256
 from html import escape
 from itertools import groupby, takewhile
+from math import ceil
 from typing import Literal
 
 from msgspec.structs import replace as replace_fields
@@ -112,9 +113,8 @@ class PartsPlanner:
             if holder.found:
                 self._plan_page(holder, engines[holder.member.part], contents)
             else:
-                self._plan_own(
-                    holder, f"<style>{markdown.stylesheet()}</style><div data-toc></div>", contents
-                )
+                style = f"{markdown.stylesheet()}{self._usual_paper()}"
+                self._plan_own(holder, f"<style>{style}</style><div data-toc></div>", contents)
         if not (main := self._main()):
             # A watermark needs an engine, even over PDFs alone.
             main = replace(drafts[0], member=replace_fields(drafts[0].member))
@@ -238,6 +238,14 @@ class PartsPlanner:
         options = self._spec_of(holder).toc
         return [line for line in lines if options and line.level <= options.depth]
 
+    def _usual_paper(self) -> str:
+        """Writes a rule for the paper that most pages have."""
+        papers: Counter[tuple[float, float]] = Counter()
+        for plan in (draft.member.plan for draft in self._drafts if draft.is_page):
+            if plan:
+                papers[plan.options.paper] += ceil(plan.weight)
+        return "".join(f"@page{{size:{width}px {height}px}}" for (width, height), _ in papers.most_common(1))
+
     def _main(self) -> _Draft | None:
         """The first document that has a plan."""
         planned = [draft for draft in self._drafts if draft.member.plan]
@@ -252,12 +260,11 @@ class PartsPlanner:
 
     def _warnings(self) -> list[Problem]:
         """Lists each warning once, with the first document that has it."""
-        first: dict[Problem, str] = {}
-        for draft in self._drafts:
-            for warning in draft.warnings:
-                first.setdefault(warning, draft.member.name)
-        own = [Problem(warning.reason, f"{name}: {warning.message}") for warning, name in first.items()]
-        return self._listing.warnings + own + self._bands.warnings
+        own: dict[tuple[str, str], Problem] = {}
+        for name, warning in ((draft.member.name, one) for draft in self._drafts for one in draft.warnings):
+            named = Problem(warning.reason, f"{name}: {warning.message}")
+            own.setdefault((warning.reason, warning.message.replace(name, "")), named)
+        return self._listing.warnings + list(own.values()) + self._bands.warnings
 
 
 def _engine_with_reason(draft: _Draft) -> Settled:
