@@ -16,6 +16,9 @@ KEPT = [
     pytest.param("weasyprint", 2021, id="a cut between rows inside a page group"),
     pytest.param("weasyprint", 2042, id="a footnote that waits for two pages"),
     pytest.param("chromium", 2136, id="shrunk, on pages of two widths"),
+    pytest.param("chromium", 4037, id="a reference whose own width moves its target"),
+    pytest.param("chromium", 4127, id="positioned on the cut page from beyond the window"),
+    pytest.param("chromium", 4145, id="a last page with only generated text, over a backdrop"),
 ]
 CUT_LAYOUTS = {"weasyprint": ["float"], "chromium": LAYOUTS}
 # What can hold all of a document together: each is in docs/cutting.md.

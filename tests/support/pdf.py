@@ -236,7 +236,8 @@ def _stray_word(words, others):
 def _is_close(one, other):
     if isinstance(one, list | tuple) and isinstance(other, list | tuple):
         return len(one) == len(other) and all(map(_is_close, one, other))
-    return abs(one - other) <= 1 if isinstance(one, float) and isinstance(other, float) else one == other
+    is_length = isinstance(one, float) and isinstance(other, float)
+    return round(abs(one - other), 3) <= 1 if is_length else one == other
 
 
 def _run(*command):

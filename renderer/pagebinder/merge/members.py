@@ -17,6 +17,8 @@ from pagebinder.plan.build import kept_whole
 
 # After this many rounds a number never gets narrower, so that a line cannot wrap and unwrap for ever.
 _FREE_REFERENCE_ROUNDS = 6
+# Digits differ in width too, as 11 and 10 do. Numbers that still change after so many more get wider.
+_ROUNDS_TO_SETTLE = 3
 _FIGURE_SPACE = "\N{FIGURE SPACE}"
 
 
@@ -59,7 +61,10 @@ class Rendering:
         findings, flow = self.findings, self.plan.flow
         values = {name: numbering.resolve(self._number, name) for name in flow.references(0, flow.end)}
         if findings.reference_rounds >= _FREE_REFERENCE_ROUNDS:
-            values = {n: text.rjust(len(findings.references[n]), _FIGURE_SPACE) for n, text in values.items()}
+            is_stuck = findings.reference_rounds % _ROUNDS_TO_SETTLE == _ROUNDS_TO_SETTLE - 1
+            for name, before in findings.references.items():
+                text = values[name].rjust(len(before), _FIGURE_SPACE)
+                values[name] = _FIGURE_SPACE + text if is_stuck and text != before else text
         has_changed = values != findings.references
         findings.references = values
         findings.reference_rounds += 1

@@ -182,7 +182,7 @@ class ChunkRenderer:
             scale=layout.scale,
             pages=layout.pages[first_page:end_page],
             entry=_cut_page(layout, start),
-            exit=_cut_page(layout, cut),
+            exit=_cut_page(layout, cut, may_get_more=self._may_reach_back(layout, cut, end)),
             spilled_anchors=layout.pages[end_page].anchors if end_page < len(layout.pages) else {},
             wider_rows=layout.wider_rows,
             row_starts=[
@@ -194,6 +194,13 @@ class ChunkRenderer:
             zooms=layout.zooms,
             first_in_file=first_page,
         )
+
+    def _may_reach_back(self, layout: Layout, cut: int, end: int) -> bool:
+        """Whether cuts are barred from the cut page to past the window, as by something positioned there."""
+        if cut not in layout.marks:
+            return False
+        later = [index for index, spot in layout.marks.items() if spot.page > layout.marks[cut].page]
+        return not any(self._flow.blocks[index].can_cut for index in (*later, end))
 
     def _page_starts(self, layout: Layout) -> list[int]:
         flow, marks = self._flow, layout.marks
@@ -250,7 +257,7 @@ def _is_void(previous: Window, layout: Layout) -> bool:
     return not same_scale(previous.scale, layout.scale) or bool(previous.wider_rows or layout.wider_rows)
 
 
-def _cut_page(layout: Layout, cut: int) -> CutPage | None:
+def _cut_page(layout: Layout, cut: int, *, may_get_more: bool = False) -> CutPage | None:
     if cut not in layout.marks or layout.flanked_pages(cut):
         return None
     number = layout.marks[cut].page
@@ -259,6 +266,7 @@ def _cut_page(layout: Layout, cut: int) -> CutPage | None:
     blocks = {i: (spot.x, spot.y) for i, spot in spots.items() if spot is not None and spot.page == number}
     widths = tuple(column.width for column in layout.columns_around(cut))
     is_full = sum(spot.page > number for spot in layout.marks.values()) >= _BLOCKS_BEYOND_FULL_PAGE
+    is_full = is_full and not may_get_more
     return CutPage(
         (page.width, page.height), page.name, blocks, widths, layout.texts.get(number, []), is_full
     )

@@ -80,15 +80,25 @@
     const inset = (side) => (parseFloat(style[`padding${side}`]) + parseFloat(style[`border${side}Width`])) * element.currentCSSZoom;
     return { top: top + inset("Top"), bottom: bottom - inset("Bottom"), below: inset("Bottom") };
   };
+  const lastBlocks = (parent) => {
+    const last = [...parent.children].findLast((child) => {
+      const { display, position, float } = getComputedStyle(child);
+      return display === "block" && float === "none" && ["static", "relative"].includes(position) && child.localName !== "pb-filler";
+    });
+    return last ? [last, ...lastBlocks(last)] : [];
+  };
   const measureBody = ({ body, documentElement: root }) => {
     const [outer, inner, zoom] = [contentEdges(root), contentEdges(body), body.currentCSSZoom];
     // A short float below the body may be printed at another height, and so tells less than the flow does.
     const endsNearBody = root.scrollHeight - inner.bottom < innerHeight / 2;
     const [lowest] = lowestContent(body, endsNearBody ? inner.bottom + parseFloat(getComputedStyle(body).fontSize) : Infinity);
-    const lowestTop = lowest ? document.getElementById(lowest.name).getBoundingClientRect().top : 0;
+    // The last page may hold only generated text or empty boxes, which belong to the body's last blocks.
+    const blocks = lastBlocks(body);
+    const endAfter = (name, bottom) => ({ name, rest: bottom - document.getElementById(name).getBoundingClientRect().top });
+    // In a short window the body may be stretched to the height of the screen.
+    const ends = blocks.map((block) => endAfter(nameOf(block), Math.min(inner.bottom, blocks[0].getBoundingClientRect().bottom)));
     return {
-      name: lowest?.name,
-      rest: inner.bottom - lowestTop,
+      ends: lowest ? [endAfter(lowest.name, inner.bottom), ...ends] : ends,
       zoom,
       gapAbove: (body.getBoundingClientRect().top - outer.top) / zoom,
       gapBelow: (outer.bottom - inner.bottom - inner.below) / zoom,

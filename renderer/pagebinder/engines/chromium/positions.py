@@ -156,8 +156,8 @@ def _column(found: Any, ends: list[tuple[Any, Spot]], pages: list[Page], areas: 
 
 
 def _body(found: Any, spots: dict[str, Spot], last_page: int) -> Body:
-    lowest = spots.get(found.get("name"))
-    end = (lowest.y + found["rest"]) / found["zoom"] if lowest and lowest.page == last_page else 1
+    located = ((spots.get(end["name"]), end["rest"]) for end in found["ends"])
+    end = next(((at.y + rest) / found["zoom"] for at, rest in located if at and at.page == last_page), 1)
     gap_below = found["gapBelow"]
     if end < 0:
         # A float has outlasted the body by a page or more, and `html` ends with that.
