@@ -107,6 +107,31 @@ def test_kustomize_example(space):
     assert ["The rota" in text for text in pages] == [False, False, True]
 
 
+def test_annual_report_example(space):
+    applied = space.apply("-k", ROOT / "examples/kubernetes/annual-report")
+    space.expect(next(item for item in applied["items"] if item["kind"] == "PdfConversion"))
+    content = space.pdf("annual-report")
+    assert PdfReader(BytesIO(content)).page_labels == ["", "i", "ii", "iii", "1", "2", "3", "4"]
+    pages = texts(content)
+    assert "21.4" in pages[5] and "Opinion" in pages[6] and "Annual report 2026" in pages[7]
+
+
+def test_a_site_and_a_pdf_through_the_plugin(space):
+    installation = space.installation
+    for number in range(18):
+        following = f"<link rel=next href={(number + 1) % 18}.html>"
+        url = installation.serve(
+            f"/site/{number}.html", f"{following}<nav>Menu</nav><main>Page{number}</main>"
+        )
+    inserted = ROOT / "examples/kubernetes/annual-report/audit.pdf"
+    options = ("--follow", "link[rel=next]", "--select", "main", "--page-numbers", "--json", "--quiet")
+    done = space.plugin(space.account("author", "edit"), "convert", url, inserted, "-o", "out.pdf", *options)
+    assert (done.returncode, done.stderr) == (0, "")
+    *site, last = texts((space.folder / "out.pdf").read_bytes())
+    assert site == [f"Page{(n + 17) % 18} {n + 1} / 19" for n in range(18)] and "Opinion" in last
+    assert 1 <= json.loads(done.stdout)["chunks"]["total"] <= 4 and space.jobs("render")
+
+
 def test_dashboard_behind_a_token(space):
     installation = space.installation
     installation.serve("/private/chart.js", CHART_JS.read_bytes())

@@ -8,14 +8,17 @@ import pytest
 from typer import BadParameter
 from typer.testing import CliRunner
 
+from pagebinder.cli.inputs import Inputs, read_inputs
 from pagebinder.contract.spec import ConversionSpec
 from pagebinder.contract.steps import Request
 from pagebinder.source.gather import gather
 from pagebinder_operator.plugin import app
 from pagebinder_operator.plugin.actions import pack
 from pagebinder_operator.plugin.cluster import Cluster
+from pagebinder_operator.resources.base import as_json
+from tests.books.books import bind, page, write
 from tests.operator.api_server import ApiServer
-from tests.source.helpers import reaching
+from tests.source.helpers import png, reaching
 from tests.support.server import Server
 
 SENT = {
@@ -51,11 +54,40 @@ def test_only_what_the_document_names_is_sent(tmp_path):
     fields = {"css": "p { background: url(stamp.png) }", "pdf": {"attachments": [{"url": "attached.xml"}]}}
     spec = ConversionSpec.model_validate({"source": {"html": ""}} | fields)
 
-    with zipfile.ZipFile(pack(spec, root / "book/index.html", root, [root / "tiles"], tmp_path)) as archive:
+    inputs = Inputs({}, root / "book/index.html", root)
+    with zipfile.ZipFile(pack(spec, inputs, [root / "tiles"], tmp_path)) as archive:
         assert sorted(archive.namelist()) == sorted(SENT)
     assert spec.source.entry == "book/index.html"
     with pytest.raises(BadParameter, match="--root"):
-        pack(spec, root / "book/index.html", root, [tmp_path / "outside.png"], tmp_path)
+        pack(spec, inputs, [tmp_path / "outside.png"], tmp_path)
+
+
+def test_a_book_is_sent_with_its_pages_and_converts_as_it_does_here(tmp_path):
+    sent = {
+        "site/index.html": page("Home", "<a rel=next href=two/>next</a>"),
+        "site/two/index.html": page("Two", "<img src=../p.png><a href=../unread.html>not followed</a>"),
+        "site/p.png": png(),
+        "notes/a b.md": "# Notes\n\n![](q.png)",
+        "notes/q.png": png(),
+        "logo.png": png(),
+    }
+    root = write(tmp_path / "root", sent | {"site/unread.html": "", "notes/private.txt": ""})
+    sources = [str(root / "site/index.html"), str(root / "notes/a b.md")]
+    inputs = read_inputs(sources, tmp_path, spec_file=None, root=root, select=None, follow="a[rel=next]")
+    spec = ConversionSpec.model_validate(inputs.fields | {"header": {"html": "<img src=logo.png>"}})
+    archive = pack(spec, inputs, [], tmp_path)
+    assert sorted(zipfile.ZipFile(archive).namelist()) == sorted(sent)
+    pdf = bind(tmp_path, archive, **as_json(spec))
+    assert pdf.texts == ["Home next", "Two not followed", "Notes"]
+    assert [reason for reason, _ in pdf.warnings] == ["LinkBroken"]
+
+    inputs = read_inputs([str(root / "notes")], tmp_path, spec_file=None, root=None, select=None, follow=None)
+    spec = ConversionSpec.model_validate(inputs.fields)
+    assert sorted(zipfile.ZipFile(pack(spec, inputs, [], tmp_path)).namelist()) == [
+        "a b.md",
+        "private.txt",
+        "q.png",
+    ]
 
 
 @pytest.mark.parametrize(
