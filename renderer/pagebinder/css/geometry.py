@@ -13,7 +13,6 @@ from pagebinder.css.conditions import Medium
 from pagebinder.css.stylesheets import SheetReader
 from pagebinder.engines.chromium.traits import CHROMIUM
 from pagebinder.engines.traits import Traits
-from pagebinder.exchange.assets import Assets
 
 
 def _series(name: str, width: int, height: int) -> Iterator[tuple[str, str]]:
@@ -134,10 +133,7 @@ def has_uneven_sides(sheets: list[Sheet], medium: Medium) -> bool:
     return any(abs(left - right) > 0.01 for left, right in widths)
 
 
-def printable_size(
-    tree: LexborHTMLParser, base_url: str, assets: Assets, spec: ConversionSpec
-) -> tuple[int, int]:
-    reader = SheetReader(assets, base_url)
+def printable_size(tree: LexborHTMLParser, reader: SheetReader, spec: ConversionSpec) -> tuple[int, int]:
     sheets = [*reader.read_document(tree), *reader.read_text(spec.css or "")]
     medium = page_lengths.inherit_from_root(tree, sheets, medium_for(CHROMIUM, spec))
     width, height = measure(impose(sheets, spec.page, medium.font_size), medium).area

@@ -1,6 +1,6 @@
 """Takes every stylesheet out of the document, so that each window can be given all of them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -14,6 +14,23 @@ from pagebinder.network.urls import resolve
 
 _SHEETS = 'style, link[rel~="stylesheet" i]'
 
+# Takes a stylesheet's text and its address.
+Parse = Callable[[str, str], Sheet]
+
+
+def parse_at(text: str, url: str) -> Sheet:
+    """Parses a stylesheet, and makes its addresses absolute."""
+    tokens = css.tokens_of(text)
+    if has_addresses(text):
+        css.replace_tokens(tokens, lambda token: _absolute(token, url))
+    return css.parse_sheet(tokens)
+
+
+def has_addresses(text: str) -> bool:
+    """Whether a stylesheet may have any. An escape can spell anything."""
+    lowered = text.lower()
+    return any(mark in lowered for mark in ("url(", "image-set(", "\\"))
+
 
 @dataclass
 class SheetReader:
@@ -21,6 +38,7 @@ class SheetReader:
 
     assets: Assets
     base_url: str
+    parse: Parse = parse_at
     # As WeasyPrint, which skips the other queries in a `media` attribute but fails on them in `@media`.
     knows_only_media_types: bool = False
     # Sheets that could not be had, each with the conditions under which it would have applied.
@@ -58,10 +76,8 @@ class SheetReader:
     def _read(
         self, text: str, url: str, wrappers: list[Group], importers: tuple[str, ...]
     ) -> Iterator[Sheet]:
-        tokens = css.tokens_of(text)
-        css.replace_tokens(tokens, lambda token: _absolute(token, url))
         own: Sheet = []
-        for rule in css.parse_sheet(tokens):
+        for rule in self.parse(text, url):
             if not isinstance(rule, OtherRule) or rule.keyword not in ("import", "charset"):
                 own.append(rule)
             elif rule.keyword == "import" and all(_may_precede_import(earlier) for earlier in own):

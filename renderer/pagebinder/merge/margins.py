@@ -90,6 +90,7 @@ class _Layer:
         latest = values.elements.carried | {a.name: a.value for a in values.elements.assigned}
         ruled = _Pages([filler(_SPECK, values.numbered("".join(latest.values())) if is_placed else "")])
         sheets = _Pages([filler(_SPECK, source.definitions)])
+        has_sheets = bool(source.fixed) or any(self._rule(self._numbering.pages[i])[2] for i in pages)
         before = None
         for index in pages:
             values.turn_to(index)
@@ -105,10 +106,10 @@ class _Layer:
             running = "".join(a.value for a in values.elements.assigned) if is_placed else ""
             ruled.body.append(filler(_SPECK, values.numbered(running), {"style": style}))
             ruled.is_empty &= not has_boxes
-            if source.fixed or not is_placed:
+            if has_sheets:
                 style = sheets.start(margin_sheets.paper_rule(page)) + self._string_style()
                 sheets.body.append(margin_sheets.sheet(page, imitated, source.fixed, values, style))
-                sheets.is_empty &= not (imitated or source.fixed)
+                sheets.is_empty = False
         for prefix, written, own_css in (("M", ruled, ""), (self._overlay.band or "E", sheets, SHEET_CSS)):
             if not written.is_empty:
                 rules = css.style_elements([[own_css, *(f"@page {n}{r}" for r, n in written.names.items())]])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from enum import Enum, auto
+from functools import lru_cache
 from typing import Any
 
 import tinycss2
@@ -69,10 +70,15 @@ def in_tree(tree: LexborHTMLParser) -> Iterator[Reference]:
             yield from in_css(css)
 
 
-def in_css(css: str) -> Iterator[Reference]:
+def in_css(css: str) -> list[Reference]:
     lowered = css.lower()
-    if not any(mark in lowered for mark in ("url(", "@import", "image-set(")):
-        return
+    return _in_tokens(css) if any(mark in lowered for mark in ("url(", "@import", "image-set(")) else []
+
+
+# The pages of a site have the same few.
+@lru_cache(maxsize=16)
+def _in_tokens(css: str) -> list[Reference]:
+    found = []
     pending = [("", tinycss2.parse_component_value_list(css, skip_comments=True))]
     while pending:
         function, tokens = pending.pop()
@@ -83,7 +89,7 @@ def in_css(css: str) -> Iterator[Reference]:
             takes_strings = after == "import" or function.endswith("image-set")
             if (address := _address(token, takes_strings)) is not None:
                 if after != "namespace":
-                    yield address, Kind.STYLESHEET if after == "import" else Kind.IMAGE_OR_FONT
+                    found.append((address, Kind.STYLESHEET if after == "import" else Kind.IMAGE_OR_FONT))
             elif token.type == "function":
                 pending.append((token.lower_name, token.arguments))
             elif token.type.endswith("block"):
@@ -91,6 +97,7 @@ def in_css(css: str) -> Iterator[Reference]:
             # A namespace's prefix stands between the keyword and its URL.
             if not (after == "namespace" and token.type == "ident"):
                 after = token.lower_value if token.type == "at-keyword" else ""
+    return found
 
 
 def _address(token: Any, takes_strings: bool) -> str | None:

@@ -13,6 +13,7 @@ from pagebinder.contract.errors import ConversionError, Reason
 from pagebinder.contract.settings import Settings
 from pagebinder.contract.spec import ConversionSpec
 from pagebinder.contract.steps import DIAGNOSTICS_FOLDER, Request
+from pagebinder.css.library import Library
 from pagebinder.engines.chromium.traits import CHROMIUM
 from pagebinder.engines.registry import TRAITS
 from pagebinder.engines.traits import Traits
@@ -79,6 +80,7 @@ class Gatherer:
         self.loader = loader
         self.folder = out / ASSETS_FOLDER
         self._diagnostics = out / DIAGNOSTICS_FOLDER
+        self._library = Library()
         self._browser: ScriptBrowser | None = None
 
     def close(self) -> None:
@@ -107,6 +109,7 @@ class Gatherer:
         engine, reason = settled or (CHROMIUM, "")
         assets, base_url = Assets(self.folder, wanted.index), _base_url(tree, original.url, spec)
         bundle = Bundle(tree, original.url, base_url, assets, engine, reason, [*original.warnings])
+        bundle.library = self._library if spec.parts else None
         del tree
         if engine.runs_scripts and (is_scripted or _waits(spec)):
             # The window that scripts see is the page's, which the stylesheets may set.

@@ -85,6 +85,7 @@ def test_run_is_dated_in_the_schedules_zone():
         "output": {"s3": {"path": "{date}/{other}.pdf"}},
         "css": "a{date}",
         "footer": {"left": "{date}, {page}"},
+        "parts": [{"url": "{date}.md", "header": {"html": "<b>{time}</b>"}}],
     }
     # Half past midnight, after a day of 23 hours.
     run = schedule(template, timeZone="Europe/Prague", dateOffsetDays=-1).run(at("2027-03-28T22:30Z"))
@@ -93,6 +94,7 @@ def test_run_is_dated_in_the_schedules_zone():
         "output": {"s3": {"path": "2027-03-28/{other}.pdf"}, "deletionPolicy": "Retain"},
         "css": "a{date}",
         "footer": {"left": "2027-03-28, {page}"},
+        "parts": [{"url": "2027-03-28.md", "header": {"html": "<b>00:30</b>"}}],
     }
     assert run["metadata"]["labels"] == {"team": "a", "pagebinder.dev/schedule": "statement"}
     assert len(schedule(name="long" * 60).run_name(datetime.now(UTC))) == 63

@@ -11,6 +11,7 @@ from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import msgspec
 from playwright.sync_api import Browser, Error, Route, ViewportSize, sync_playwright
@@ -38,6 +39,8 @@ _ROUTED = re.compile(
     rf"^(?!{re.escape(urls.LOCAL_ORIGIN)}/[^?#]*\.(jpe?g|png|gif|webp|avif|svg|woff2?|[ot]tf)$)",
     re.IGNORECASE,
 )
+# A route sends the browser here for any other picture, which is faster than answering with the file.
+_PICTURES = f"{urls.LOCAL_ORIGIN}/.pagebinder/pictures/"
 # Printing needs neither a network nor WebGL, and each of their processes takes memory.
 _LEAN_FLAGS = (
     "--in-process-gpu",
@@ -49,6 +52,8 @@ _FRAMES_FLAG = "--disable-web-security"
 _HTML = "text/html; charset=utf-8"
 _PIXELS_PER_INCH = 96
 _READ_BYTES = 8 << 20
+# In bytes: about forty pages of prose, and two photographs.
+_MUCH_HTML, _MUCH_PDF = 150_000, 1_000_000
 # Every system has a font for Latin letters and punctuation.
 _ALWAYS_DRAWN = r"\x00-\u017f\u2013-\u2022\u2026\u20ac"
 # Shows the document again, which before_printing.js hid. Marks and format characters vanish in shaping.
@@ -76,6 +81,7 @@ class ChromiumDraft:
         self.layout = layout
         self._is_tagged = is_tagged
         self._pdf = pdf
+        self.size = len(pdf)
         self._warnings = warnings
 
     def save(self, path: Path, pages: range) -> int:
@@ -94,7 +100,8 @@ class Chromium:
 
     _tab: "_Tab"
     _windows_left: int
-    _has_printed: bool
+    # What the tab has printed since it last freed its memory. From 1 on that is worth the time.
+    _remembered: float
 
     def __init__(self) -> None:
         find_browser()
@@ -106,10 +113,12 @@ class Chromium:
 
     def lay_out(self, html: str, options: Options, assets: Assets, scale: float = 1) -> ChromiumDraft:
         with self._open_tab(options) as tab:
-            if self._has_printed:
+            if self._remembered >= 1:
                 tab.forget()
-            self._has_printed = True
-            return tab.lay_out(html, assets, scale)
+                self._remembered = 0
+            draft = tab.lay_out(html, assets, scale)
+            self._remembered += len(html) / _MUCH_HTML + draft.size / _MUCH_PDF
+            return draft
 
     def measure(self, html: str, options: Options, assets: Assets, work: Callable[[Ruler], Answer]) -> Answer:
         with self._open_tab(options) as tab:
@@ -139,7 +148,7 @@ class Chromium:
             **launch_options(self._server.url, *_LEAN_FLAGS, _FRAMES_FLAG)
         )
         self._tab = _Tab(self._browser, self._server, None)
-        self._has_printed = False
+        self._remembered = 0
         self._windows_left = Settings.from_environment().limits.windows_per_browser.value
 
 
@@ -200,6 +209,8 @@ class _Tab:
     def _load(self, html: str, assets: Assets, scale: float) -> None:
         self._html, self._assets = html, assets
         self._warnings: list[Problem] = []
+        # The pictures' own addresses, by those that a route has sent the browser on to.
+        self._sent_on: dict[str, str] = {}
         # This session's settings replace Playwright's own.
         self._session.send("Emulation.setEmulatedMedia", {"media": self.options.media})
         # Fitting comes before any scale, so that every window fits alike.
@@ -257,11 +268,22 @@ class _Tab:
         request = route.request
         if request.is_navigation_request() and request.frame == self._page.main_frame:
             route.fulfill(body=self._html, content_type=_HTML)
+        elif request.resource_type == "image" and self._is_raster(request.url):
+            self._sent_on[address := f"{_PICTURES}{uuid4().hex}.png"] = request.url
+            route.fulfill(status=307, headers={"Location": address})
         else:
             body, headers, status = self._reply_to(request.url)
             route.fulfill(
                 body=body.read_bytes() if isinstance(body, Path) else body, headers=headers, status=status
             )
+
+    def _is_raster(self, url: str) -> bool:
+        asset = self._assets.get(url)
+        return (
+            isinstance(asset, Asset)
+            and asset.media_type.startswith("image/")
+            and "svg" not in asset.media_type
+        )
 
     def _reply_to(self, url: str) -> Reply:
         if not isinstance(asset := self._assets.get(url), Asset):
@@ -277,4 +299,8 @@ class _Tab:
     def _serve(self, url: str) -> Reply:
         """Answers for the file server, which also gets a document that is named like a picture."""
         is_document = url == self.options.base_url
-        return Reply(self._html.encode(), {"Content-Type": _HTML}) if is_document else self._reply_to(url)
+        return (
+            Reply(self._html.encode(), {"Content-Type": _HTML})
+            if is_document
+            else self._reply_to(self._sent_on.get(url, url))
+        )

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
-from urllib.parse import urldefrag
 
 from pagebinder.contract.errors import Problem
 from pagebinder.contract.spec import ConversionSpec
 from pagebinder.css import Sheet, dialects, geometry, page_lengths, page_rules
 from pagebinder.css.conditions import Medium
-from pagebinder.css.stylesheets import SheetReader, disable_originals
+from pagebinder.css.stylesheets import disable_originals
 from pagebinder.plan.prepare import margin_text
 from pagebinder.plan.prepare.contents import CONTENTS_CSS
 from pagebinder.plan.prepare.surroundings import Surroundings
@@ -35,8 +34,7 @@ def read_styles(
     title = spec.pdf.metadata.title or markup.title(tree)
     margin_rules = margin_text.margin_rules(spec, title, today)
 
-    base_url = urldefrag(bundle.base_url).url
-    reader = SheetReader(bundle.assets, base_url, knows_only_media_types=not engine.has_media_features)
+    reader = bundle.sheet_reader(knows_only_media_types=not engine.has_media_features)
     sheets = reader.read_document(tree)
     sheets += reader.read_text((CONTENTS_CSS if spec.toc and around.contents else "") + margin_rules)
     sheets += reader.read_text(spec.css or "")

@@ -19,7 +19,6 @@ from pagebinder.css.cascade import Cascade
 from pagebinder.css.conditions import Medium
 from pagebinder.css.element_index import ElementIndex
 from pagebinder.css.matching import Matcher
-from pagebinder.css.stylesheets import SheetReader
 from pagebinder.source.bundle import Bundle
 from pagebinder.source.engine_choice.needs import BROWSER, TYPESETTER
 
@@ -45,6 +44,7 @@ class Printed:
         self.base_url = bundle.base_url
         self.assets = bundle.assets
         self.spec = spec
+        self._sheet_reader = bundle.sheet_reader
         # The keys of the files that turned out to be pages, which only a frame can show.
         self.framed = framed
         self._index = ElementIndex(self.tree)
@@ -111,7 +111,7 @@ class Printed:
 
     @cached_property
     def _sheets(self) -> list[Sheet]:
-        reader = SheetReader(self.assets, self.base_url)
+        reader = self._sheet_reader()
         return [*reader.read_document(self.tree), *reader.read_text(self.spec.css or "")]
 
     @cached_property

@@ -51,7 +51,7 @@ def run_scripts(
     if options.viewport:
         size = options.viewport.width, options.viewport.height
     else:
-        size = printable_size(bundle.tree, bundle.base_url, bundle.assets, spec)
+        size = printable_size(bundle.tree, bundle.sheet_reader(), spec)
     _prepare_text(bundle, original, spec, loader)
     private = PrivateFiles(bundle, spec, loader, original.encoding)
     journal = Journal(loader.credentials, browser.go_through(private.dialer))
