@@ -191,10 +191,10 @@ spec:
                             - rule: '[has(self.endpoint), has(self.bucket), has(self.key), has(self.secretRef)].all(x,
                                 x != has(self.path)) && !(has(self.path) && has(self.region))'
                               message: set either path alone, or endpoint, bucket, key and secretRef
-                            - rule: '!has(self.path) || self.path.matches(r''^\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*(/\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*)*$'')'
+                            - rule: '!has(self.path) || self.path.matches(r''^\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*(/\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*)*/?$'')'
                               message: path must be names joined by single slashes, such as reports/may.pdf, with
                                 no '.', '..' or backslash
-                            - rule: '!has(self.key) || self.key.matches(r''^\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*(/\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*)*$'')'
+                            - rule: '!has(self.key) || self.key.matches(r''^\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*(/\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*)*/?$'')'
                               message: key must be names joined by single slashes, such as reports/may.pdf, with
                                 no '.', '..' or backslash
                           upload:
@@ -256,6 +256,9 @@ spec:
                           message: set exactly one of html, url, configMapRef and s3
                         - rule: '!has(self.url) || self.url.matches(''^(?i)https?://'')'
                           message: url must start with http:// or https://
+                        - rule: '!has(self.s3) || !((has(self.s3.path) && self.s3.path.endsWith(''/'')) || (has(self.s3.key)
+                            && self.s3.key.endsWith(''/'')))'
+                          message: 's3 must name a file: only the output of each.deliver Files ends in a slash'
                       parts:
                         description: Makes a book of several documents, in this order.
                         type: array
@@ -413,6 +416,146 @@ spec:
                           x-kubernetes-validations:
                           - rule: '!has(self.toc) || !self.toc || !(has(self.url) || has(self.select) || has(self.follow))'
                             message: a part with toc takes no url, select or follow
+                      data:
+                        description: Makes the source and its parts Jinja templates. Set exactly one of `values`,
+                          `url` and `s3`.
+                        type: object
+                        properties:
+                          values:
+                            description: The data itself. Whoever may read the resource can read it.
+                            x-kubernetes-preserve-unknown-fields: true
+                          url:
+                            description: Its address, which may be relative to the source.
+                            type: string
+                            minLength: 1
+                            maxLength: 8192
+                          s3:
+                            description: An object that holds it.
+                            type: object
+                            properties:
+                              path:
+                                description: A key below `<namespace>/` in the operator's bucket.
+                                type: string
+                                minLength: 1
+                                maxLength: 700
+                              endpoint:
+                                description: The URL of another S3 store, with no path.
+                                type: string
+                                pattern: ^https?://[^/?#@\s]+/?$
+                                maxLength: 300
+                              bucket:
+                                description: The bucket in that store.
+                                type: string
+                                pattern: ^[a-z0-9][a-z0-9.-]+[a-z0-9]$
+                                maxLength: 63
+                              region:
+                                description: 'The bucket''s region. Default: us-east-1.'
+                                type: string
+                                pattern: ^[A-Za-z0-9][A-Za-z0-9_-]*$
+                                maxLength: 63
+                              key:
+                                description: The object's key in that bucket.
+                                type: string
+                                minLength: 1
+                                maxLength: 1024
+                              secretRef:
+                                description: A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY for that
+                                  store.
+                                type: object
+                                properties:
+                                  name:
+                                    description: The name of an object in the same namespace.
+                                    type: string
+                                    minLength: 1
+                                    maxLength: 253
+                                required:
+                                - name
+                            x-kubernetes-validations:
+                            - rule: '[has(self.endpoint), has(self.bucket), has(self.key), has(self.secretRef)].all(x,
+                                x != has(self.path)) && !(has(self.path) && has(self.region))'
+                              message: set either path alone, or endpoint, bucket, key and secretRef
+                            - rule: '!has(self.path) || self.path.matches(r''^\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*(/\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*)*/?$'')'
+                              message: path must be names joined by single slashes, such as reports/may.pdf, with
+                                no '.', '..' or backslash
+                            - rule: '!has(self.key) || self.key.matches(r''^\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*(/\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*)*/?$'')'
+                              message: key must be names joined by single slashes, such as reports/may.pdf, with
+                                no '.', '..' or backslash
+                          format:
+                            description: 'Default: by its name or media type.'
+                            type: string
+                            enum:
+                            - JSON
+                            - JSONLines
+                            - YAML
+                            - CSV
+                          encoding:
+                            description: For a file that is neither UTF-8 nor marked as UTF-16, such as windows-1252.
+                            type: string
+                            maxLength: 40
+                          delimiter:
+                            description: 'What stands between the cells of a CSV. Default: the one that its first
+                              rows agree on.'
+                            type: string
+                            minLength: 1
+                            maxLength: 1
+                          headersSecretRef:
+                            description: A Secret whose keys are headers, sent to the origin of `url` alone.
+                            type: object
+                            properties:
+                              name:
+                                description: The name of an object in the same namespace.
+                                type: string
+                                minLength: 1
+                                maxLength: 253
+                            required:
+                            - name
+                        x-kubernetes-validations:
+                        - rule: '!has(self.s3) || !((has(self.s3.path) && self.s3.path.endsWith(''/'')) || (has(self.s3.key)
+                            && self.s3.key.endsWith(''/'')))'
+                          message: 's3 must name a file: only the output of each.deliver Files ends in a slash'
+                      each:
+                        description: Makes one PDF for each record of the data.
+                        type: object
+                        properties:
+                          of:
+                            description: 'The list inside the data, such as accounts or report.accounts. Default:
+                              the data itself.'
+                            type: string
+                            minLength: 1
+                            maxLength: 200
+                          groupBy:
+                            description: Rows that agree in this field are one record.
+                            type: string
+                            minLength: 1
+                            maxLength: 200
+                          fileName:
+                            description: 'A template for the name of a record''s file. Default: the record''s number.'
+                            type: string
+                            minLength: 1
+                            maxLength: 1000
+                          password:
+                            description: A template for the password of a record's file.
+                            type: string
+                            minLength: 1
+                            maxLength: 1000
+                          deliver:
+                            description: 'Files with an index, one zip, or one PDF in which each record numbers
+                              its own pages. Default: Files.'
+                            type: string
+                            enum:
+                            - Files
+                            - Zip
+                            - OnePdf
+                          startOn:
+                            description: 'For OnePdf: the side of each record''s first page. Default: Any.'
+                            type: string
+                            enum:
+                            - Any
+                            - Right
+                            - Left
+                        x-kubernetes-validations:
+                        - rule: '!(has(self.password) && has(self.deliver) && self.deliver == ''OnePdf'')'
+                          message: OnePdf is one file, so it cannot have a password for each record
                       revision:
                         description: Free text. Change it to convert again.
                         type: string
@@ -643,6 +786,8 @@ spec:
                             - PDF/A-2b
                             - PDF/A-3b
                             - PDF/UA-1
+                            - PDF/A-2a+PDF/UA-1
+                            - PDF/A-3a+PDF/UA-1
                           tagged:
                             description: 'Record headings, lists, tables and reading order for screen readers. Default:
                               only for PDF/UA-1.'
@@ -692,12 +837,25 @@ spec:
                                   - Unspecified
                               required:
                               - url
+                          facturX:
+                            description: Makes the PDF an electronic invoice, also known as ZUGFeRD.
+                            type: object
+                            properties:
+                              url:
+                                description: The address of its XML, which may be relative to the source. With `data`
+                                  it is a template too.
+                                type: string
+                                minLength: 1
+                                maxLength: 8192
+                            required:
+                            - url
                           encryption:
                             description: AES-256.
                             type: object
                             properties:
                               secretRef:
-                                description: A Secret with the key userPassword, and optionally ownerPassword.
+                                description: 'A Secret with the key userPassword, and optionally ownerPassword.
+                                  Unset: each.password, or none.'
                                 type: object
                                 properties:
                                   name:
@@ -707,16 +865,26 @@ spec:
                                     maxLength: 253
                                 required:
                                 - name
-                            required:
-                            - secretRef
+                              permissions:
+                                description: 'What a reader without the owner''s password may do. Default: all.'
+                                type: array
+                                maxItems: 4
+                                items:
+                                  type: string
+                                  enum:
+                                  - Print
+                                  - Copy
+                                  - Modify
+                                  - Annotate
                         x-kubernetes-validations:
                         - rule: '!(has(self.encryption) && has(self.variant) && self.variant.startsWith(''PDF/A''))'
                           message: 'PDF/A forbids encryption: drop encryption or variant'
-                        - rule: '!(has(self.attachments) && size(self.attachments) > 0 && has(self.variant) && self.variant
-                            == ''PDF/A-2b'')'
-                          message: 'PDF/A-2b cannot hold arbitrary attachments: set variant to PDF/A-3b'
-                        - rule: '!(has(self.tagged) && !self.tagged && has(self.variant) && self.variant == ''PDF/UA-1'')'
+                        - rule: '!(has(self.attachments) && size(self.attachments) > 0 && has(self.variant) && self.variant.startsWith(''PDF/A-2''))'
+                          message: 'PDF/A-2 cannot hold arbitrary attachments: set variant to PDF/A-3b'
+                        - rule: '!(has(self.tagged) && !self.tagged && has(self.variant) && self.variant.endsWith(''PDF/UA-1''))'
                           message: 'PDF/UA-1 needs tags: drop tagged, or set it to true'
+                        - rule: '!has(self.facturX) || (!has(self.encryption) && (!has(self.variant) || self.variant.startsWith(''PDF/A-3'')))'
+                          message: 'facturX needs PDF/A-3: drop variant and encryption, or set variant to PDF/A-3a+PDF/UA-1'
                       failOn:
                         description: Warnings that fail the conversion.
                         type: array
@@ -782,10 +950,10 @@ spec:
                             - rule: '[has(self.endpoint), has(self.bucket), has(self.key), has(self.secretRef)].all(x,
                                 x != has(self.path)) && !(has(self.path) && has(self.region))'
                               message: set either path alone, or endpoint, bucket, key and secretRef
-                            - rule: '!has(self.path) || self.path.matches(r''^\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*(/\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*)*$'')'
+                            - rule: '!has(self.path) || self.path.matches(r''^\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*(/\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*)*/?$'')'
                               message: path must be names joined by single slashes, such as reports/may.pdf, with
                                 no '.', '..' or backslash
-                            - rule: '!has(self.key) || self.key.matches(r''^\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*(/\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*)*$'')'
+                            - rule: '!has(self.key) || self.key.matches(r''^\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*(/\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*)*/?$'')'
                               message: key must be names joined by single slashes, such as reports/may.pdf, with
                                 no '.', '..' or backslash
                           deletionPolicy:
@@ -880,6 +1048,12 @@ spec:
                     x-kubernetes-validations:
                     - rule: '!has(self.parts) || self.parts.filter(p, has(p.toc) && p.toc).size() <= 1'
                       message: only one part may have toc
+                    - rule: '!has(self.each) || has(self.data)'
+                      message: each needs data
+                    - rule: (has(self.each) && (!has(self.each.deliver) || self.each.deliver == 'Files')) || !has(self.output)
+                        || !has(self.output.s3) || !((has(self.output.s3.path) && self.output.s3.path.endsWith('/'))
+                        || (has(self.output.s3.key) && self.output.s3.key.endsWith('/')))
+                      message: 'output.s3 must name a file: only the output of each.deliver Files ends in a slash'
                 required:
                 - spec
             required:

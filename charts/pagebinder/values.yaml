@@ -73,6 +73,8 @@ limits:
   nesting: 256
   # Of one book: the pages that follow may lead to.
   followedPages: 2000
+  # The processor time in which a template must be filled, once.
+  templateSeconds: 60
   # Chromium is restarted after laying out this many windows, before its leaks add up.
   windowsPerBrowser: 50
 

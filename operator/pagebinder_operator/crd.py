@@ -7,11 +7,12 @@ from typing import Any
 import yaml
 from pydantic import BaseModel
 
-from pagebinder.contract.spec import ONE_CONTENTS_RULE, ConversionSpec
+from pagebinder.contract.spec import EACH_RULE, ONE_CONTENTS_RULE, ConversionSpec
+from pagebinder.contract.spec.data import PASSWORD_RULE
 from pagebinder.contract.spec.layout import HTML_RULE
-from pagebinder.contract.spec.location import FORM_RULE, KEY_PATTERN, KEY_RULE
+from pagebinder.contract.spec.location import FILE_RULE, FORM_RULE, KEY_PATTERN, KEY_RULE
 from pagebinder.contract.spec.parts import CONTENTS_RULE
-from pagebinder.contract.spec.pdf import ATTACHMENTS_RULE, ENCRYPTION_RULE, TAGS_RULE
+from pagebinder.contract.spec.pdf import ATTACHMENTS_RULE, ENCRYPTION_RULE, INVOICE_RULE, TAGS_RULE
 from pagebinder_operator.resources import names
 from pagebinder_operator.resources.base import Json
 from pagebinder_operator.resources.conversion import ConversionStatus
@@ -23,15 +24,25 @@ FOLDERS = ("crds", "charts/pagebinder/files/crds")
 
 _KEPT = ("type", "enum", "pattern", "minLength", "maxLength", "minimum", "maximum", "minItems", "maxItems")
 
+_NAMES_FILE = (
+    "!has({0}.s3) || !((has({0}.s3.path) && {0}.s3.path.endsWith('/'))"
+    " || (has({0}.s3.key) && {0}.s3.key.endsWith('/')))"
+)
 # What the models' validators check, said again in CEL so that it is refused at apply time.
 _RULES = {
     "Source": {
         "[has(self.html), has(self.url), has(self.configMapRef), has(self.s3), has(self.upload)]"
         ".exists_one(x, x)": "set exactly one of html, url, configMapRef and s3",
         "!has(self.url) || self.url.matches('^(?i)https?://')": "url must start with http:// or https://",
+        _NAMES_FILE.format("self"): f"s3 {FILE_RULE}",
     },
+    "Data": {_NAMES_FILE.format("self"): f"s3 {FILE_RULE}"},
+    "Each": {"!(has(self.password) && has(self.deliver) && self.deliver == 'OnePdf')": PASSWORD_RULE},
     "ConversionSpec": {
         "!has(self.parts) || self.parts.filter(p, has(p.toc) && p.toc).size() <= 1": ONE_CONTENTS_RULE,
+        "!has(self.each) || has(self.data)": EACH_RULE,
+        "(has(self.each) && (!has(self.each.deliver) || self.each.deliver == 'Files')) || !has(self.output)"
+        f" || {_NAMES_FILE.format('self.output')}": f"output.s3 {FILE_RULE}",
     },
     "Part": {
         "!has(self.toc) || !self.toc"
@@ -47,8 +58,11 @@ _RULES = {
     "Pdf": {
         "!(has(self.encryption) && has(self.variant) && self.variant.startsWith('PDF/A'))": ENCRYPTION_RULE,
         "!(has(self.attachments) && size(self.attachments) > 0"
-        " && has(self.variant) && self.variant == 'PDF/A-2b')": ATTACHMENTS_RULE,
-        "!(has(self.tagged) && !self.tagged && has(self.variant) && self.variant == 'PDF/UA-1')": TAGS_RULE,
+        " && has(self.variant) && self.variant.startsWith('PDF/A-2'))": ATTACHMENTS_RULE,
+        "!(has(self.tagged) && !self.tagged"
+        " && has(self.variant) && self.variant.endsWith('PDF/UA-1'))": TAGS_RULE,
+        "!has(self.facturX) || (!has(self.encryption)"
+        " && (!has(self.variant) || self.variant.startsWith('PDF/A-3')))": INVOICE_RULE,
     },
     "Location": {
         "[has(self.endpoint), has(self.bucket), has(self.key), has(self.secretRef)]"
@@ -80,6 +94,8 @@ def _structural(node: Json, definitions: Json) -> Json:
         if (text["type"], number["type"]) != ("string", "integer"):
             raise ValueError(f"a CRD cannot express the union {choices}")
         result |= {"x-kubernetes-int-or-string": True, "pattern": text["pattern"]}
+    if not {"type", "anyOf", "enum", "const"} & node.keys():
+        result["x-kubernetes-preserve-unknown-fields"] = True
     if "const" in node:
         result["enum"] = [node["const"]]
     for key in ("items", "additionalProperties"):

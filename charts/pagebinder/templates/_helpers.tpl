@@ -160,7 +160,7 @@ NETWORK_ALLOW: {{ toJson .Values.network.allow | quote }}
 NETWORK_DENY: {{ toJson .Values.network.deny | quote }}
 PROXY: {{ .Values.network.proxy.url | quote }}
 NO_PROXY: {{ join "," .Values.network.proxy.except | quote }}
-{{- range $variable, $value := dict "CONCURRENT_CONVERSIONS" "concurrentConversions" "CONVERSIONS_PER_NAMESPACE" "conversionsPerNamespace" "CONCURRENT_JOBS" "concurrentJobs" "MAX_SOURCE_BYTES" "sourceBytes" "MAX_ASSET_BYTES" "assetBytes" "MAX_ASSET_FILES" "assetFiles" "MAX_REDIRECTS" "redirects" "MAX_NESTING" "nesting" "MAX_FOLLOWED_PAGES" "followedPages" "WINDOWS_PER_BROWSER" "windowsPerBrowser" }}
+{{- range $variable, $value := dict "CONCURRENT_CONVERSIONS" "concurrentConversions" "CONVERSIONS_PER_NAMESPACE" "conversionsPerNamespace" "CONCURRENT_JOBS" "concurrentJobs" "MAX_SOURCE_BYTES" "sourceBytes" "MAX_ASSET_BYTES" "assetBytes" "MAX_ASSET_FILES" "assetFiles" "MAX_REDIRECTS" "redirects" "MAX_NESTING" "nesting" "MAX_TEMPLATE_SECONDS" "templateSeconds" "MAX_FOLLOWED_PAGES" "followedPages" "WINDOWS_PER_BROWSER" "windowsPerBrowser" }}
 {{- with get $.Values.limits $value }}
 {{- /* As JSON, because `quote` would write a large number with an exponent. */}}
 {{ $variable }}: {{ toJson . | trimAll "\"" | quote }}

@@ -19,6 +19,7 @@ from pagebinder.contract.spec.base import seconds
 from pagebinder_operator.api import openapi
 from pagebinder_operator.api.backlog import Backlog
 from pagebinder_operator.api.bodies import Bodies
+from pagebinder_operator.api.zipping import as_zip
 from pagebinder_operator.config import ApiConfig
 from pagebinder_operator.kube.client import ApiError, Kube
 from pagebinder_operator.kube.kinds import CONVERSIONS
@@ -86,6 +87,9 @@ class Endpoints:
             async with self._until_shutdown():
                 conversion = await self._await_verdict(caller, conversion.key)
             is_left_to_notify = conversion.notify is not None
+            if error := conversion.status.error:
+                # Also for a batch that has delivered the rest, which an answer of 200 would pass off as whole.
+                raise ProblemError(error.reason, error.message)
             return await self._send_pdf(request, conversion)
         finally:
             if not is_left_to_notify:
@@ -192,15 +196,19 @@ class Endpoints:
 
     async def _send_pdf(self, request: web.Request, conversion: Conversion) -> web.StreamResponse:
         result = result_of(conversion)
+        kind = "zip" if conversion.delivery in ("Files", "Zip") else "pdf"
         headers = {
-            "Content-Length": str(result.bytes),
-            "Content-Disposition": f'attachment; filename="{conversion.name}.pdf"',
-            "Repr-Digest": f"sha-256=:{b64encode(bytes.fromhex(result.sha256)).decode()}:",
+            "Content-Type": f"application/{kind}",
+            "Content-Disposition": f'attachment; filename="{conversion.name}.{kind}"',
             "Cache-Control": "no-store",
             "Pagebinder-Pages": str(result.pages),
             "Pagebinder-Warnings": str(conversion.status.warning_count),
         }
         async with self._relay(request).download(conversion) as blocks:
+            if conversion.delivery == "Files":
+                return await serving.send_pdf(request, as_zip(blocks, result), headers)
+            headers["Content-Length"] = str(result.bytes)
+            headers["Repr-Digest"] = f"sha-256=:{b64encode(bytes.fromhex(result.sha256)).decode()}:"
             return await serving.send_pdf(request, blocks, headers)
 
     def _relay(self, request: web.Request) -> RelayClient:

@@ -29,7 +29,9 @@ _PDF = {
             "schema": {"type": "integer"},
         },
     },
-    "content": {"application/pdf": {"schema": {"type": "string", "format": "binary"}}},
+    "content": {
+        f"application/{kind}": {"schema": {"type": "string", "format": "binary"}} for kind in ("pdf", "zip")
+    },
 }
 
 

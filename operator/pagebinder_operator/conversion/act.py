@@ -77,7 +77,7 @@ async def act(context: Context, conversion: Conversion, actions: list[Action]) -
 async def remove_expired(context: Context, conversion: Conversion, pdf: Published) -> bool:
     """Removes an expired PDF, or posts an Event that says why not. Returns whether it is gone."""
     try:
-        await Outputs(context, conversion).remove(pdf.s3)
+        await Outputs(context, conversion).remove(pdf.s3, pdf.deliver)
     except ConversionError as error:
         message = f"the expired PDF cannot be removed yet: {error.message}"
         await reporting.event(context, conversion, error.reason, message, normal=False)
@@ -140,7 +140,7 @@ async def _publish(context: Context, conversion: Conversion, run: Run, result: R
     moved = earlier_result and (earlier_result.bucket, earlier_result.key) != (result.bucket, result.key)
     if earlier and moved and not outputs.is_retained(earlier.s3):
         try:
-            await outputs.remove(earlier.s3)
+            await outputs.remove(earlier.s3, earlier.deliver)
         except ConversionError as error:
             message = f"the earlier PDF was left where it is: {error.message}"
             await reporting.event(context, conversion, error.reason, message, normal=False)

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from datetime import datetime, timedelta
 
 from pagebinder.contract.errors import ConversionError, Reason
-from pagebinder.contract.spec.location import Location
 from pagebinder_operator.conversion.decisions.leftovers import chunks_to_keep, unneeded_jobs
 from pagebinder_operator.data.outputs import Outputs, diagnostics_key
 from pagebinder_operator.kube.client import ApiError
@@ -104,16 +103,17 @@ def _unless_forbidden(consequence: str) -> Iterator[None]:
 
 async def _remove_pdfs(context: Context, conversion: Conversion, since: datetime) -> None:
     outputs, status = Outputs(context, conversion), conversion.status
-    locations: list[Location | None] = [status.published.s3] if status.published else []
-    if not conversion.finished and conversion.output.s3 not in locations:
-        # It may have been published a moment before the operator was stopped.
-        locations.append(conversion.output.s3)
-    for location in locations:
+    places = [(status.published.s3, status.published.deliver)] if status.published else []
+    # It may have been published a moment before the operator was stopped, and a batch's files in part.
+    may_have_written = not conversion.finished or conversion.delivery == "Files"
+    if may_have_written and (conversion.output.s3, conversion.delivery) not in places:
+        places.append((conversion.output.s3, conversion.delivery))
+    for location, delivery in places:
         if outputs.is_retained(location):
             continue
         try:
             with _unless_forbidden("the PDF was left where it is"):
-                await outputs.remove(location)
+                await outputs.remove(location, delivery)
         except ConversionError as error:
             foreign = location and location.endpoint
             patient = not foreign or context.clock.now() < since + FOREIGN_STORE_PATIENCE

@@ -5,6 +5,7 @@ import logging
 import secrets
 from datetime import timedelta
 
+from pagebinder.contract.spec.location import Location
 from pagebinder_operator.conversion.decisions.runs import deadline
 from pagebinder_operator.data.dependencies import Dependencies
 from pagebinder_operator.data.outputs import Outputs
@@ -45,6 +46,8 @@ class Launcher:
         tuning = manifests.pod_tuning(self._size, context.config)
         attempt = attempt.model_copy(update={"folder": secrets.token_hex(6), "tuning": tuning})
         source = await self._source() if attempt.stage == "plan" else None
+        if source and conversion.delivery:
+            chunks = await asyncio.to_thread(context.scratch.chunks, conversion)
         pod_secret = await self._pod_secret(attempt)
         await asyncio.to_thread(self._store_task, attempt, source, chunks)
         resources = self._size.as_json(attempt.overruns, attempt.evictions)
@@ -92,6 +95,7 @@ class Launcher:
             today=self._context.clock.now().date(),
             files=await Dependencies(self._context, self._conversion).files(),
             url=await self._source_url() if is_ours else None,
+            data_url=await self._data_url(is_ours=True),
         )
 
     async def _source_url(self) -> str | None:
@@ -99,9 +103,18 @@ class Launcher:
         if source.upload:
             key = dependencies.upload_key(source.upload)
             return await asyncio.to_thread(self._context.store.sign, "GET", key, self._validity)
-        if not source.s3:
-            return None
-        async with dependencies.place(source.s3, "spec.source.s3") as (bucket, key):
+        return await self._signed(source.s3, "spec.source.s3") if source.s3 else None
+
+    async def _data_url(self, *, is_ours: bool) -> str | None:
+        location = data.s3 if (data := self._conversion.spec.data) else None
+        return (
+            await self._signed(location, "spec.data.s3")
+            if location and bool(location.path) == is_ours
+            else None
+        )
+
+    async def _signed(self, location: Location, field: str) -> str:
+        async with Dependencies(self._context, self._conversion).place(location, field) as (bucket, key):
             return await asyncio.to_thread(bucket.sign, "GET", key, self._validity)
 
     async def _pod_secret(self, attempt: Attempt) -> PodSecret:
@@ -114,6 +127,7 @@ class Launcher:
             environment=self._context.settings.for_namespace(conversion.namespace).to_environment(),
             secrets=await Dependencies(self._context, conversion).secrets(attempt.stage),
             source_url=await self._source_url() if elsewhere else None,
+            data_url=await self._data_url(is_ours=False) if attempt.stage == "plan" else None,
         )
 
     def renew_links(self, attempt: Attempt, chunks: dict[str, str]) -> None:

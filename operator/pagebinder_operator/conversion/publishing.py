@@ -22,7 +22,7 @@ async def shown_in_status(context: Context, conversion: Conversion, size: int) -
         status, now = conversion.status, context.clock.now()
         status.progress = Progress(
             pages=status.progress.pages if status.progress else 0,
-            activity=f"{passage.share_of(size):.0%} published",
+            activity=passage.activity or f"{passage.share_of(size):.0%} published",
             update_time=stamp(now),
         )
         status.conditions = conditions.derive(status, None, now)

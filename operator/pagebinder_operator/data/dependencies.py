@@ -15,7 +15,7 @@ from pagebinder.contract.spec.location import Location
 from pagebinder.contract.spec.source import Upload
 from pagebinder.contract.steps import Secret
 from pagebinder.network.client import guarded_client
-from pagebinder.network.urls import origin
+from pagebinder.network.urls import origin, resolve
 from pagebinder_operator.jobs.task import Stage
 from pagebinder_operator.kube.kinds import CONFIG_MAPS, SECRETS, Kind
 from pagebinder_operator.resources import names
@@ -53,6 +53,9 @@ class Dependencies:
         await self.secrets("plan")
         if spec.source.s3:
             async with self.place(spec.source.s3, "spec.source.s3"):
+                pass
+        if spec.data and spec.data.s3:
+            async with self.place(spec.data.s3, "spec.data.s3"):
                 pass
         if spec.source.upload:
             key = self.upload_key(spec.source.upload)
@@ -93,13 +96,21 @@ class Dependencies:
 
     async def secrets(self, stage: Stage) -> dict[str, Secret]:
         """Reads the Secrets whose values the stage's pod needs."""
-        source, encryption = self._conversion.spec.source, self._conversion.spec.pdf.encryption
+        spec = self._conversion.spec
+        source, encryption = spec.source, spec.pdf.encryption
         secrets = {}
         if stage == "plan" and (headers := source.headers_secret_ref):
             url = source.url or source.base_url
             secrets[headers.name] = await self.secret(headers, "spec.source.headersSecretRef", url)
-        if stage != "render" and encryption:
-            passwords = encryption.secret_ref
+        if stage == "plan" and spec.data and (headers := spec.data.headers_secret_ref):
+            url = resolve(source.base_url or source.url or "", spec.data.url or "")
+            secrets[headers.name] = await self.secret(headers, "spec.data.headersSecretRef", url)
+        # A record's own file is encrypted where it is rendered.
+        if (
+            encryption
+            and (passwords := encryption.secret_ref)
+            and not (stage == "render" and spec.has_plain_chunks)
+        ):
             secrets[passwords.name] = await self.secret(passwords, "spec.pdf.encryption.secretRef", None)
         return secrets
 

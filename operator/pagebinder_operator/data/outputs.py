@@ -1,16 +1,20 @@
 """Publishing and removing PDFs. Each is marked with who wrote it, and no one else's is ever touched."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Generator, Iterator
 from concurrent.futures import Executor
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing
+from contextlib import ExitStack, asynccontextmanager, closing
 from typing import NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
 from pagebinder.contract.errors import ConversionError, Reason
+from pagebinder.contract.parcel import INDEX_NAME, Parcel
+from pagebinder.contract.spec.data import Delivery
 from pagebinder.contract.spec.location import Location
 from pagebinder.contract.status import Result
+from pagebinder_operator.data.batch_files import BatchFiles
 from pagebinder_operator.data.dependencies import Dependencies, Place
+from pagebinder_operator.data.marks import OWNER, OWNER_UID, refuse_foreign
 from pagebinder_operator.jobs import task
 from pagebinder_operator.resources import names
 from pagebinder_operator.resources.conversion import Conversion
@@ -22,10 +26,6 @@ from pagebinder_operator.store.transfer import RefusalError
 
 T = TypeVar("T")
 
-# Object metadata. The name decides who may overwrite, the UID who may delete.
-OWNER, OWNER_UID = "pagebinder-owner", "pagebinder-uid"
-# A namespace, a kind and a name: 63 + 1 + 12 + 253, and one to spare.
-MAX_OWNER = 330
 
 # Looking at an object's owner and then acting on it must be one step.
 _locks: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
@@ -41,6 +41,10 @@ class _Target(NamedTuple):
 def chosen_path(conversion: Conversion, suffix: str = "pdf") -> str:
     """The path in the namespace's folder for a file whose place the spec does not name."""
     return f"{names.shortened(conversion.name, 200)}-{conversion.uid[:8]}.{suffix}"
+
+
+def media_type(delivery: Delivery | None) -> str:
+    return {"Files": "application/json", "Zip": "application/zip"}.get(delivery or "", "application/pdf")
 
 
 def diagnostics_key(conversion: Conversion) -> str:
@@ -64,16 +68,16 @@ class Outputs:
 
     async def check(self, location: Location) -> None:
         """Raises if someone else's object is there or the bucket is missing, so that no work is wasted."""
-        async with self._open(location) as (bucket, key, metadata):
-            self._refuse_foreign(bucket, key, metadata)
+        async with self._open(location, self._conversion.delivery) as (bucket, key, metadata):
+            refuse_foreign(Place(bucket, key), metadata, self._owner)
             if metadata is None and location.endpoint:
                 await self._in_thread(lambda: bucket.require_bucket(key))
 
     async def publish(
         self, location: Location | None, source: str, result: Result, passage: Passage
     ) -> Result:
-        async with self._open(location) as (bucket, key, metadata):
-            self._refuse_foreign(bucket, key, metadata)
+        async with self._open(location, self._conversion.delivery) as (bucket, key, metadata):
+            refuse_foreign(Place(bucket, key), metadata, self._owner)
             try:
                 await self._in_thread(lambda: self._write(Place(bucket, key), source, result, passage))
             finally:
@@ -87,14 +91,25 @@ class Outputs:
         if not (published := self._conversion.status.published):
             yield None
             return
-        async with self._place(published.s3) as place:
+        async with self._place(published.s3, published.deliver) as place:
             metadata = await self._in_thread(lambda: self._metadata(place))
             yield place if metadata and metadata.get(OWNER_UID) == self._conversion.uid else None
 
-    async def remove(self, location: Location | None) -> None:
-        """Removes its PDF, and in a bucket with versions every version that it wrote."""
+    def blocks(self, place: Place, result: Result) -> Generator[bytes]:
+        """Reads what `published` has found. A batch's files come as a parcel, whose reader checks them."""
+        published = self._conversion.status.published
+        if published and published.deliver == "Files":
+            yield from BatchFiles(place, self._marks).blocks(result)
+        else:
+            with closing(place.bucket.blocks(place.key)) as blocks:
+                yield from verified(blocks, result)
+
+    async def remove(self, location: Location | None, delivery: Delivery | None = None) -> None:
+        """Removes its PDF or its files, and in a bucket with versions every version that it wrote."""
         uid = self._conversion.uid
-        async with self._open(location) as (bucket, key, metadata):
+        async with self._open(location, delivery) as (bucket, key, metadata):
+            if delivery == "Files":
+                await self._in_thread(BatchFiles(Place(bucket, key), self._marks).remove_all)
             if metadata and metadata.get(OWNER_UID) == uid:
                 await self._in_thread(lambda: bucket.remove(key))
             try:
@@ -111,9 +126,9 @@ class Outputs:
         return location is not None
 
     @asynccontextmanager
-    async def _open(self, location: Location | None) -> AsyncIterator[_Target]:
+    async def _open(self, location: Location | None, delivery: Delivery | None) -> AsyncIterator[_Target]:
         async with (
-            self._place(location) as (bucket, key),
+            self._place(location, delivery) as (bucket, key),
             _locks.setdefault((bucket.name, key), asyncio.Lock()),
         ):
             yield _Target(bucket, key, await self._in_thread(lambda: self._metadata(Place(bucket, key))))
@@ -140,8 +155,17 @@ class Outputs:
 
     def _write(self, place: Place, source: str, result: Result, passage: Passage) -> None:
         bucket, key = place
-        with closing(self._context.store.blocks(source)) as blocks:
-            bucket.write(key, verified(blocks, result), result.bytes, "application/pdf", self._marks, passage)
+        delivery = self._conversion.delivery
+        with ExitStack() as stack:
+            blocks: Iterator[bytes] = stack.enter_context(closing(self._context.store.blocks(source)))
+            if delivery == "Files":
+                parcel = stack.enter_context(closing(Parcel(blocks, result)))
+                BatchFiles(place, self._marks).publish(parcel, passage)
+                # The index comes last, so that all that it lists is there.
+                blocks = parcel.index_blocks()
+            bucket.write(
+                key, verified(blocks, result), result.bytes, media_type(delivery), self._marks, passage
+            )
         stored = bucket.metadata(key)
         if stored is not None and OWNER not in stored:
             # Left there, it would pass for someone else's, and could be neither fetched nor replaced.
@@ -152,16 +176,14 @@ class Outputs:
             )
             raise ConversionError(Reason.STORAGE_UNAVAILABLE, message)
 
-    def _place(self, location: Location | None) -> AbstractAsyncContextManager[Place]:
-        location = location or Location(path=chosen_path(self._conversion))
-        return Dependencies(self._context, self._conversion).place(location, "spec.output.s3")
-
-    def _refuse_foreign(self, bucket: Bucket, key: str, metadata: dict[str, str] | None) -> None:
-        if metadata is None or metadata.get(OWNER) == self._owner:
-            return
-        author = metadata[OWNER][:MAX_OWNER] if OWNER in metadata else "something else"
-        message = (
-            f"{key} in the bucket {bucket.name} was written by {author}: "
-            "set spec.output.s3 to another place, or remove that object and change spec.revision"
-        )
-        raise ConversionError(Reason.OUTPUT_CONFLICT, message)
+    @asynccontextmanager
+    async def _place(self, location: Location | None, delivery: Delivery | None) -> AsyncIterator[Place]:
+        """Yields where the result is. For a batch's files, that is their index."""
+        path = chosen_path(self._conversion, "zip" if delivery == "Zip" else "pdf")
+        location = location or Location(path=path.removesuffix(".pdf") if delivery == "Files" else path)
+        async with Dependencies(self._context, self._conversion).place(location, "spec.output.s3") as place:
+            yield (
+                place._replace(key=f"{place.key.removesuffix('/')}/{INDEX_NAME}")
+                if delivery == "Files"
+                else place
+            )

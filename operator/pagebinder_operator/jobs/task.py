@@ -44,6 +44,8 @@ class PodSecret(Model):
     secrets: dict[str, Secret] = Field(default_factory=dict)
     source_url: str | None = None
     """For a source in the user's own store."""
+    data_url: str | None = None
+    """For data in the user's own store."""
 
 
 class Source(Model):
@@ -57,6 +59,8 @@ class Source(Model):
     """A ConfigMap's keys."""
     url: str | None = None
     """For an object in the operator's bucket."""
+    data_url: str | None = None
+    """For data in the operator's bucket."""
 
 
 class Task(Model):
@@ -79,7 +83,7 @@ class Task(Model):
     steps: list[str] = Field(default_factory=list)
     """The folder of the plan and, if there was one, of the latest merge."""
     chunks: dict[str, str] = Field(default_factory=dict)
-    """For `merge`: each chunk's folder."""
+    """For `merge`: each chunk's folder. For the `plan` of a batch: those that earlier runs have left."""
     key: str = ""
     """For `render`: the chunk."""
     shrink: int = 0

@@ -86,6 +86,10 @@ def pack(spec: ConversionSpec, inputs: Inputs, includes: list[Path], scratch: Pa
     """Makes the zip to upload, if there are local files, and sets the spec's `entry` to go with it."""
     file, root = inputs.file, inputs.root
     if not file or not root or zipfile.is_zipfile(file):
+        if inputs.data_file:
+            raise BadParameter(
+                "--data can send a file only with files or a folder: put it in the zip, and set data.url"
+            )
         return file
     from pagebinder.source.files import Folder, folder_entry, visible_files
     from pagebinder.source.pack import Pack
@@ -101,13 +105,13 @@ def pack(spec: ConversionSpec, inputs: Inputs, includes: list[Path], scratch: Pa
             extras += visible_files(file)
         file = folder_entry(file, spec.source.entry, is_needed=spec.prints_source)
     packer = Pack(spec, Folder(root, inputs.readable), Settings.from_environment().limits)
-    spec.source.entry = packer.write(file, extras, archive)
+    spec.source.entry = packer.write(file, extras, archive, inputs.data_file)
     return archive
 
 
 async def _fetch(cluster: Cluster, name: str, output: Path) -> Conversion:
     conversion = await cluster.wait(name)
-    if not conversion.status.error:
+    if not conversion.status.error or conversion.status.has_delivered:
         await cluster.download(conversion, output)
     return conversion
 

@@ -16,7 +16,7 @@ import typer
 
 from pagebinder.cli import shared_options as shared
 from pagebinder.cli.inputs import read_inputs
-from pagebinder.cli.output import check_output, report
+from pagebinder.cli.output import check_kind, check_output, report
 from pagebinder.cli.spec import build_spec
 from pagebinder.contract.errors import ConversionError
 from pagebinder_operator.kube.client import ApiError
@@ -46,9 +46,7 @@ def _time(text: str) -> datetime:
 
 
 Name = Annotated[str, typer.Argument(callback=_without_kind, help="Also as KIND/NAME.")]
-MaybeOutput = Annotated[
-    Path | None, typer.Option("-o", "--output", dir_okay=False, help="Wait, and write the PDF here.")
-]
+MaybeOutput = Annotated[Path | None, typer.Option("-o", "--output", help="Wait, and write the PDF here.")]
 Namespace = Annotated[str | None, typer.Option("-n", "--namespace", help="Default: the context's.")]
 Context = Annotated[str | None, typer.Option(help="The kubeconfig's context to use.")]
 Kubeconfig = Annotated[str | None, typer.Option(help="Default: as for kubectl.")]
@@ -131,6 +129,7 @@ def convert(
     spec_file: shared.SpecFile = None,
     select: shared.Select = None,
     follow: shared.Follow = None,
+    data: shared.Data = None,
     engine: shared.Engine = None,
     toc: shared.Toc = False,
     page_numbers: shared.PageNumbers = False,
@@ -154,7 +153,13 @@ def convert(
     with TemporaryDirectory(prefix="pagebinder-") as scratch:
         with _errors_as_messages():
             inputs = read_inputs(
-                sources, Path(scratch), spec_file=spec_file, root=root, select=select, follow=follow
+                sources,
+                Path(scratch),
+                spec_file=spec_file,
+                root=root,
+                select=select,
+                follow=follow,
+                data=data,
             )
             spec = build_spec(
                 inputs.fields,
@@ -165,6 +170,7 @@ def convert(
                 strict=strict,
                 css=css,
             )
+            check_kind(output, spec.delivery)
             archive = actions.pack(spec, inputs, include or [], Path(scratch))
         # Without --root, nobody has said that the files beside the document are the document's own.
         private = inputs.has_private_files and archive != inputs.file

@@ -9,9 +9,11 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import IO, Any
 
-from pagebinder.cli.output import replacing
+from pagebinder.cli.folder import unpack_into
+from pagebinder.cli.output import check_kind, replacing
 from pagebinder.cli.progress import progress
 from pagebinder.contract.errors import Reason
 from pagebinder.contract.status import Progress, Status, stamp
@@ -105,22 +107,36 @@ class Cluster:
             return await self._until(name, look)
 
     async def download(self, conversion: Conversion, output: Path) -> None:
-        result, checksum = result_of(conversion), hashlib.sha256()
-        damaged = f"the download does not have the checksum of status.result, so {output} was not written"
+        result = result_of(conversion)
+        check_kind(output, conversion.delivery)
         await self._renew_pass(conversion)
+        if conversion.delivery == "Files":
+            with NamedTemporaryFile(prefix=".pagebinder-", dir=output.resolve().parent) as parcel:
+                await self._receive(
+                    conversion, parcel.file, f"the download broke off, so {output} was not written"
+                )
+                unpack_into(output, Path(parcel.name), result)
+            return
+        damaged = f"the download does not have the checksum of status.result, so {output} was not written"
         with replacing(output) as draft, draft.open("wb") as file:
-            try:
-                async with (
-                    _showing(file, "downloaded", is_quiet=self.is_quiet),
-                    self._relay(conversion).download(conversion) as blocks,
-                ):
-                    async for block in blocks:
-                        checksum.update(block)
-                        file.write(block)
-            except ApiError as error:
-                raise ProblemError(Reason.STORAGE_UNAVAILABLE, f"{damaged}: {error}") from None
-            if checksum.hexdigest() != result.sha256:
+            if await self._receive(conversion, file, damaged) != result.sha256:
                 raise ProblemError(Reason.STORAGE_UNAVAILABLE, damaged)
+
+    async def _receive(self, conversion: Conversion, file: IO[bytes], failure: str) -> str:
+        """Writes the result to a file, and returns its checksum."""
+        checksum = hashlib.sha256()
+        try:
+            async with (
+                _showing(file, "downloaded", is_quiet=self.is_quiet),
+                self._relay(conversion).download(conversion) as blocks,
+            ):
+                async for block in blocks:
+                    checksum.update(block)
+                    file.write(block)
+        except ApiError as error:
+            raise ProblemError(Reason.STORAGE_UNAVAILABLE, f"{failure}: {error}") from None
+        file.flush()
+        return checksum.hexdigest()
 
     async def _until(self, name: str, is_reached: Callable[[Conversion], bool]) -> Conversion:
         """Waits until a conversion has reached a state. It polls, so it takes only the right to get."""

@@ -24,7 +24,7 @@ def result_of(conversion: Conversion) -> Result:
     status = conversion.status
     if not conversion.has_verdict:
         raise ProblemError(Refusal.NOT_FINISHED, f"{conversion.name} has not finished")
-    if status.error:
+    if status.error and not status.has_delivered:
         raise ProblemError(status.error.reason, status.error.message)
     if not status.result:
         raise ProblemError(Refusal.GONE, "the PDF was removed after spec.output.expireAfter")

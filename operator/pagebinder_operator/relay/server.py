@@ -10,7 +10,6 @@ from contextlib import suppress
 
 from aiohttp import web
 
-from pagebinder.contract.status import Result
 from pagebinder_operator.data.dependencies import Dependencies
 from pagebinder_operator.data.outputs import Outputs
 from pagebinder_operator.kube.kinds import CONVERSIONS
@@ -61,22 +60,24 @@ class Relay:
     async def _download(self, request: web.Request) -> web.StreamResponse:
         conversion = await self._authorized_conversion(request)
         result = result_of(conversion)
-        async with self._room, Outputs(self._context, conversion, self._downloads).published() as place:
+        outputs = Outputs(self._context, conversion, self._downloads)
+        async with self._room, outputs.published() as place:
             if not place:
                 message = f"{result.key} was removed from the store, or replaced by a later PDF"
                 raise ProblemError(Refusal.GONE, message)
-            blocks = place.bucket.blocks(place.key)
+            blocks = outputs.blocks(place, result)
             try:
-                headers = {"Content-Length": str(result.bytes)}
-                return await serving.send_pdf(request, self._read_in_thread(blocks, result), headers)
+                # The result describes only the index of a batch's files.
+                headers = {} if conversion.delivery == "Files" else {"Content-Length": str(result.bytes)}
+                return await serving.send_pdf(request, self._read_in_thread(blocks), headers)
             finally:
                 # If a thread is still reading it, it is closed when that lets go.
                 with suppress(ValueError):
                     blocks.close()
 
-    async def _read_in_thread(self, blocks: Iterator[bytes], result: Result) -> AsyncIterator[bytes]:
-        checked, loop = filter(None, verified(blocks, result)), asyncio.get_running_loop()
-        while block := await loop.run_in_executor(self._downloads, next, checked, b""):
+    async def _read_in_thread(self, blocks: Iterator[bytes]) -> AsyncIterator[bytes]:
+        filled, loop = filter(None, blocks), asyncio.get_running_loop()
+        while block := await loop.run_in_executor(self._downloads, next, filled, b""):
             yield block
 
     async def _upload(self, request: web.Request) -> web.Response:

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from pagebinder.contract.spec import ConversionSpec
 from pagebinder.contract.spec.base import Model, seconds
+from pagebinder.contract.spec.data import Delivery
 from pagebinder.contract.spec.lifecycle import Notify, Output
 from pagebinder.contract.spec.location import Location
 from pagebinder.contract.status import Status
@@ -54,6 +55,8 @@ class Published(Model):
 
     s3: Location | None = None
     """The location that `spec.output` named, if any."""
+    deliver: Delivery | None = None
+    """How a batch was delivered."""
     time: str
     """When it was put there."""
 
@@ -101,6 +104,11 @@ class ConversionStatus(Status):
     @property
     def finished(self) -> bool:
         return self.phase in FINISHED
+
+    @property
+    def has_delivered(self) -> bool:
+        """Whether the result is the latest run's. A batch delivers the rest although some records have failed."""
+        return bool(self.published and self.published.time == self.completion_time)
 
     def as_json(self) -> Json:
         return self.model_dump(mode="json", exclude_none=True)
@@ -188,12 +196,30 @@ class Conversion(Resource):
 
     @property
     def is_encrypted(self) -> bool:
-        return "encryption" in self._spec.get("pdf", {})
+        return "encryption" in self._spec.get("pdf", {}) or "password" in self._spec.get("each", {})
+
+    @property
+    def delivery(self) -> Delivery | None:
+        """Reads `spec.each.deliver` alone, as `output` does."""
+        delivery: Delivery | None = (
+            self._spec["each"].get("deliver", "Files") if "each" in self._spec else None
+        )
+        return delivery
+
+    @property
+    def has_plain_chunks(self) -> bool:
+        """As `ConversionSpec.has_plain_chunks`."""
+        return self.is_encrypted and self.delivery in (None, "OnePdf")
 
     @property
     def keeps_cache(self) -> bool:
         """Whether its chunks may outlast a run, for the next one to reuse."""
-        return self.status.phase != "Expired" and not self.is_encrypted
+        return self.status.phase != "Expired" and not self.has_plain_chunks and not self._has_lost_its_result
+
+    @property
+    def _has_lost_its_result(self) -> bool:
+        """Whether a batch that failed has had its files removed. Its phase does not show that."""
+        return bool(self.delivery and self.status.expiry_time and not self.status.published)
 
     @property
     def schedule(self) -> OwningSchedule | None:
@@ -208,4 +234,4 @@ class Conversion(Resource):
     @property
     def cache_owner(self) -> str:
         """The UID that its chunks are kept under. A schedule's runs share theirs."""
-        return self.schedule.uid if self.schedule and not self.is_encrypted else self.uid
+        return self.schedule.uid if self.schedule and not self.has_plain_chunks else self.uid

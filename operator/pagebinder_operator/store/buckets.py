@@ -3,7 +3,7 @@
 import logging
 import os
 import threading
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import suppress
 from datetime import timedelta
 from io import BytesIO
@@ -36,6 +36,8 @@ class Passage:
 
     def __init__(self) -> None:
         self.is_abandoned = False
+        # What is being done, if the share that has passed does not say it.
+        self.activity = ""
         self._passed = 0
 
     def add(self, block: bytes) -> bytes:
@@ -86,6 +88,15 @@ class Bucket:
     def blocks(self, key: str) -> Generator[bytes]:
         with self._s3.request("GET", key) as response:
             yield from response.iter_raw(BLOCK)
+
+    @property
+    def keeps_versions(self) -> bool:
+        """Whether an answer has shown that it does."""
+        return self._s3.keeps_versions
+
+    def each_key(self, prefix: str) -> Iterator[str]:
+        with suppress(MissingObjectError):
+            yield from self._s3.keys(prefix)
 
     def require_bucket(self, absent_key: str) -> None:
         """Raises if a key is absent because the bucket is. Only a GET tells that from a missing object."""
@@ -208,9 +219,7 @@ class Store(Bucket):
             raise
 
     def keys(self, prefix: str) -> list[str]:
-        with suppress(MissingObjectError):
-            return list(self._s3.keys(prefix))
-        return []
+        return list(self.each_key(prefix))
 
     def remove_all(self, keys: Iterable[str]) -> None:
         """Deletes objects, with all their versions as far as the store allows."""

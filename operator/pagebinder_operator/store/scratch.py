@@ -56,6 +56,8 @@ class Scratch:
         outcome.engine_reason = outcome.engine_reason and outcome.engine_reason[:MAX_MESSAGE]
         outcome.notes = [note[:MAX_MESSAGE] for note in outcome.notes]
         outcome.warnings = [Problem(w.reason[:MAX_REASON], w.message[:MAX_MESSAGE]) for w in outcome.warnings]
+        if error := outcome.error:
+            outcome.error = Problem(Reason.RECORDS_FAILED, error.message[:MAX_MESSAGE])
         return outcome
 
     def progress(self, conversion: Conversion, run: str, step: str, *, is_done: bool) -> Progress | None:

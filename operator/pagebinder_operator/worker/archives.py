@@ -9,11 +9,11 @@ import struct
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from io import RawIOBase
 from itertools import pairwise
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import IO
 
+from pagebinder_operator.store.zips import Outlet
 from pagebinder_operator.worker.disk import read_blocks, write_blocks
 from pagebinder_operator.worker.ranges import RangeReader
 
@@ -27,24 +27,9 @@ class DamagedError(Exception):
     """An archive is not what was stored."""
 
 
-class _Outlet(RawIOBase):
-    """Collects what zipfile writes, until it is taken."""
-
-    def __init__(self) -> None:
-        self._parts: list[bytes] = []
-
-    def write(self, data: Any) -> int:
-        self._parts.append(bytes(data))
-        return len(self._parts[-1])
-
-    def take(self) -> bytes:
-        parts, self._parts = self._parts, []
-        return b"".join(parts)
-
-
 def pack(folder: Path, label: str | None) -> Iterator[bytes]:
     """Yields a folder's archive, the same bytes each time. With no `label` it is a plain zip, for people."""
-    outlet, checksums = _Outlet(), {}
+    outlet, checksums = Outlet(), {}
     # Not compressed: most of the bytes are PDFs, images and fonts.
     with zipfile.ZipFile(outlet, "w") as archive:
         for file in sorted(filter(Path.is_file, folder.rglob("*"))):

@@ -4,13 +4,14 @@ import logging
 import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from pagebinder.contract.errors import Reason
+from pagebinder.contract.steps import RECORDS_REPORT
 from pagebinder.exchange import progress
 from pagebinder.exchange.assets import ASSETS_FOLDER, INDEX_FILE, fetched_by
 from pagebinder.exchange.task import TASKS_FOLDER
@@ -42,6 +43,9 @@ def fetched_steps(files: Files, task: Task, folder: Path) -> Iterator[Steps]:
         archives = [files.open_folder(url, STEP_LABEL) for url in task.steps]
         for archive, place in zip(archives, folders, strict=True):
             archive.unpack(place, partial(_is_read_by, task))
+        # A batch's plan counts on earlier chunks, and has no task for one that has gone since.
+        if task.stage == "render" and not (folders[-1] / TASKS_FOLDER / task.key).exists():
+            raise DamagedError("a chunk of an earlier run")
     report = folder / "asset-failure.json"
     try:
         with fetched_by(partial(_fetch_asset, archives[0], report)):
@@ -76,6 +80,16 @@ def fetch_chunks(files: Files, task: Task, folder: Path) -> dict[str, Path]:
             )
         )
     return {key: folder / key for key in task.chunks}
+
+
+def fetch_reports(files: Files, task: Task, folder: Path) -> dict[str, Path]:
+    """Fetches, for a batch's plan, what each earlier chunk holds. One that cannot say is passed over."""
+    reports = {}
+    for key, url in task.chunks.items():
+        with suppress(DamagedError, MissingObjectError):
+            files.open_folder(url, key).extract(RECORDS_REPORT, folder / key)
+            reports[key] = folder / key
+    return reports
 
 
 def _is_read_by(task: Task, name: str) -> bool:

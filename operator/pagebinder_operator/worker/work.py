@@ -8,15 +8,15 @@ from pathlib import Path, PurePosixPath
 from pagebinder.contract.errors import ConversionError, Reason
 from pagebinder.contract.settings import Settings
 from pagebinder.contract.steps import DIAGNOSTICS_FOLDER, RESULT_FILE, Outcome, Request
+from pagebinder.driver.rendering import render
 from pagebinder.exchange import progress
-from pagebinder.render.stage import render
 from pagebinder_operator.jobs import task as objects
 from pagebinder_operator.jobs.task import Failure, PodSecret, Source, Task
 from pagebinder_operator.store.transfer import MissingObjectError, direct_client, largest_source
 from pagebinder_operator.worker.contact import in_contact
 from pagebinder_operator.worker.failures import failure_of
 from pagebinder_operator.worker.files import Files
-from pagebinder_operator.worker.inputs import STEP_LABEL, fetch_chunks, fetched_steps
+from pagebinder_operator.worker.inputs import STEP_LABEL, fetch_chunks, fetch_reports, fetched_steps
 from pagebinder_operator.worker.links import Links
 from pagebinder_operator.worker.sources import inflate, stored_charset
 
@@ -57,10 +57,18 @@ class Work:
             # Most pods only render, and would lose half a second to these imports.
             from pagebinder.driver import stages
 
-            return stages.plan(self._request(task.source), self._out, cores=cores)
+            return stages.plan(self._request(task, task.source), self._out, cores=cores)
         with fetched_steps(self._files, task, self._folder) as (plan, latest):
             if task.stage == "render":
-                render(task.key, plan=plan, ordered_by=latest, out=self._out, cores=cores, shrink=task.shrink)
+                render(
+                    task.key,
+                    plan=plan,
+                    ordered_by=latest,
+                    out=self._out,
+                    cores=cores,
+                    shrink=task.shrink,
+                    secrets=self._pod_secret.secrets,
+                )
                 return None
             from pagebinder.driver import stages
 
@@ -73,7 +81,7 @@ class Work:
                 cores=cores,
             )
 
-    def _request(self, source: Source) -> Request:
+    def _request(self, task: Task, source: Source) -> Request:
         origin = source.spec.source
         folder = self._folder / "source"
         folder.mkdir()
@@ -84,12 +92,17 @@ class Work:
             file, root = folder / origin.config_map_ref.key, folder
         elif source.url and origin.s3 and origin.s3.path:
             file = folder / PurePosixPath(origin.s3.path).name
-            charset = self._fetch_object(source.url, origin.s3.path, file)
+            charset = self._fetch_object(source.url, origin.s3.path, file, "source")
             if charset and not origin.encoding:
                 origin.encoding = charset
         elif source.url and origin.upload:
             file = folder / origin.upload.name
             self._files.download(source.url, file)
+        data, data_file = source.spec.data, None
+        if source.data_url and data and data.s3:
+            data_file = self._folder / "data"
+            charset = self._fetch_object(source.data_url, data.s3.path or "", data_file, "data")
+            data.encoding = data.encoding or charset
         return Request(
             source.spec,
             source.today,
@@ -97,15 +110,18 @@ class Work:
             root,
             self._pod_secret.source_url,
             secrets=self._pod_secret.secrets,
+            data_file=data_file,
+            data_signed_url=self._pod_secret.data_url,
+            earlier_chunks=fetch_reports(self._files, task, self._folder),
         )
 
-    def _fetch_object(self, url: str, path: str, file: Path) -> str | None:
-        """Fetches a source from the operator's bucket. Returns the charset that it was stored with."""
+    def _fetch_object(self, url: str, path: str, file: Path, field: str) -> str | None:
+        """Fetches a source or data from the operator's bucket. Returns the charset that it was stored with."""
         limit = largest_source(self._settings)
         try:
             headers = self._files.download(url, file, limit)
         except MissingObjectError:
-            message = f"the namespace's folder in the bucket has no object {path}: check spec.source.s3.path"
+            message = f"the namespace's folder in the bucket has no object {path}: check spec.{field}.s3.path"
             raise ConversionError(Reason.SOURCE_UNREACHABLE, message) from None
         inflate(file, headers, limit)
         return stored_charset(file, headers)

@@ -3,15 +3,17 @@
 import shutil
 import sys
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from tempfile import mkdtemp
 
 from typer import BadParameter
 
+from pagebinder.cli.folder import unpack_into
 from pagebinder.cli.interruptions import Expired, Interrupted, deadline, ignore_signals
 from pagebinder.cli.last_resort import say
 from pagebinder.cli.options import Options
-from pagebinder.cli.output import STANDARD_OUTPUT, check_output, check_writable, replacing, report
+from pagebinder.cli.output import STANDARD_OUTPUT, check_kind, check_output, check_writable, replacing, report
 from pagebinder.cli.progress import progress
 from pagebinder.cli.request import build_request
 from pagebinder.contract.errors import ConversionError, Problem, Reason
@@ -21,6 +23,7 @@ from pagebinder.contract.status import Status
 from pagebinder.contract.steps import DIAGNOSTICS_FOLDER
 from pagebinder.driver.failures import explained, explaining, writing
 from pagebinder.driver.local import LocalRun
+from pagebinder.driver.rendering import render
 from pagebinder.workers.pool import Workers
 
 
@@ -49,6 +52,7 @@ def _convert(options: Options, settings: Settings, workers: Workers) -> tuple[St
         # It is removed with the workers' own files, once none of them can write any more.
         scratch = Path(mkdtemp(dir=workers.scratch))
         request = build_request(options, scratch)
+        check_kind(options.output, request.spec.delivery)
     except BadParameter:
         raise
     except Exception as error:
@@ -56,10 +60,17 @@ def _convert(options: Options, settings: Settings, workers: Workers) -> tuple[St
         return Status(phase="Failed", error=Problem(failure.reason, failure.message)), 1
     timeout = request.spec.timeout
     with progress(is_quiet=options.is_quiet) as show:
-        local = LocalRun(request, settings, workers, scratch, options.cache, show)
+        # Only a batch's chunks encrypt. A document's workers are spared the imports that a Secret takes.
+        render_chunk = partial(render, secrets=request.secrets if request.spec.each else {})
+        local = LocalRun(request, settings, workers, scratch, options.cache, show, render_chunk)
         try:
             with explaining(temporary), deadline(seconds(timeout)), local.reporting():
-                _publish(local.convert(), options.output)
+                file = local.convert()
+                if local.status.result and request.spec.delivery == "Files":
+                    with writing(str(options.output)):
+                        unpack_into(options.output, file, local.status.result)
+                elif local.status.result:
+                    _publish(file, options.output)
         except Interrupted as stop:
             local.fail(ConversionError(Reason.RENDER_FAILED, str(stop)))
             return local.status, stop.exit_status

@@ -27,6 +27,7 @@ class Inputs(NamedTuple):
     root: Path | None = None
     readable: tuple[Path, ...] = ()
     has_private_files: bool = False
+    data_file: Path | None = None
 
 
 def read_inputs(
@@ -37,6 +38,7 @@ def read_inputs(
     root: Path | None,
     select: str | None,
     follow: str | None,
+    data: str | None = None,
 ) -> Inputs:
     inputs = _read_one(sources[0], scratch, root) if len(sources) == 1 else _read_several(sources, root)
     if spec_file:
@@ -46,7 +48,20 @@ def read_inputs(
         for part in parts if isinstance(parts, list) else ():
             if isinstance(part, dict) and not part.get("toc") and not _is_plain(part):
                 part |= choices
-    return inputs
+    return _with_data(inputs, data) if data else inputs
+
+
+def _with_data(inputs: Inputs, data: str) -> Inputs:
+    """Puts a file or an address in the place of the spec's data, and keeps how that is to be read."""
+    given = inputs.fields["data"] if isinstance(inputs.fields.get("data"), dict) else {}
+    kept = {name: field for name, field in given.items() if name not in ("values", "url", "s3")}
+    if _is_address(data):
+        return inputs._replace(fields=inputs.fields | {"data": kept | {"url": data}})
+    if not (path := Path(data)).is_file():
+        raise ConversionError(Reason.SOURCE_UNREACHABLE, f"--data: {data} is not a file")
+    kept.pop("headersSecretRef", None)
+    own = kept | {"url": quote(path.name, errors="surrogateescape")}
+    return inputs._replace(fields=inputs.fields | {"data": own}, data_file=path)
 
 
 def _is_plain(part: dict[str, Any]) -> bool:

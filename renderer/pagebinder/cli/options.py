@@ -12,6 +12,7 @@ class Options:
     spec_file: Path | None
     select: str | None
     follow: str | None
+    data: str | None
     output: Path
     engine: EngineChoice | None
     toc: bool

@@ -11,6 +11,7 @@ from uuid import uuid4
 from typer import BadParameter
 
 from pagebinder.cli.last_resort import say
+from pagebinder.contract.spec.data import Delivery
 from pagebinder.contract.status import Status
 
 STANDARD_OUTPUT = Path("-")
@@ -26,6 +27,18 @@ def check_output(output: Path, sources: Sequence[str] = (), *, as_json: bool = F
         raise BadParameter(f"--output: the folder {output.parent} does not exist")
     elif any(output.resolve() == Path(source).resolve() for source in sources):
         raise BadParameter("--output would overwrite INPUT")
+
+
+def check_kind(output: Path, delivery: Delivery | None) -> None:
+    """Refuses a folder for one file, and a file for the many of a batch."""
+    if delivery == "Files" and (
+        output == STANDARD_OUTPUT or output.is_file() or output.suffix in (".pdf", ".zip")
+    ):
+        raise BadParameter(
+            "--output must be a folder for a batch. For one file, set each.deliver to Zip or OnePdf"
+        )
+    if delivery != "Files" and output != STANDARD_OUTPUT and output.is_dir():
+        raise BadParameter(f"--output: {output} is a folder")
 
 
 def check_writable(output: Path) -> None:
@@ -66,6 +79,7 @@ def report(status: Status, output: Path, *, is_quiet: bool) -> None:
         lines.append(f"error: {status.error.reason}: {status.error.message}")
     elif (result := status.result) and not is_quiet:
         pages = f"{result.pages:,} page{'' if result.pages == 1 else 's'}"
-        lines.append(f"{output}: {pages}, {result.bytes / 1e6:.2f} MB, made with {status.engine}")
+        size = f"{status.records.done:,} records" if status.records else f"{result.bytes / 1e6:.2f} MB"
+        lines.append(f"{output}: {pages}, {size}, made with {status.engine}")
     if lines:
         say("\n".join(lines), sys.stderr)

@@ -22,6 +22,7 @@ def build_request(options: Options, scratch: Path) -> Request:
         root=options.root,
         select=options.select,
         follow=options.follow,
+        data=options.data,
     )
     spec = build_spec(
         inputs.fields,
@@ -39,8 +40,8 @@ def build_request(options: Options, scratch: Path) -> Request:
         )
         raise ConversionError(Reason.INVALID_SPEC, message)
     secrets = dict(map(_secret, options.secrets))
-    if spec.pdf.encryption and (name := spec.pdf.encryption.secret_ref.name) not in secrets:
-        secrets[name] = _passwords_from_environment(name)
+    if (named := spec.pdf.encryption and spec.pdf.encryption.secret_ref) and named.name not in secrets:
+        secrets[named.name] = _passwords_from_environment(named.name)
     return Request(
         spec,
         date.today(),
@@ -49,6 +50,7 @@ def build_request(options: Options, scratch: Path) -> Request:
         secrets=secrets,
         has_private_files=inputs.has_private_files,
         readable=inputs.readable,
+        data_file=inputs.data_file,
     )
 
 

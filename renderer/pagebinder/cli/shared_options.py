@@ -15,7 +15,7 @@ Inputs = Annotated[
     ),
 ]
 Output = Annotated[
-    Path, Option("-o", "--output", dir_okay=False, help="The PDF to write, or - for standard output.")
+    Path, Option("-o", "--output", help="The PDF to write, - for standard output, or a batch's folder.")
 ]
 SpecFile = Annotated[
     Path | None,
@@ -23,6 +23,7 @@ SpecFile = Annotated[
 ]
 Select = Annotated[str | None, Option(metavar="CSS", help="Print only this element of each page.")]
 Follow = Annotated[str | None, Option(metavar="CSS", help="Also print the pages that these links lead to.")]
+Data = Annotated[str | None, Option(metavar="FILE|URL", help="Makes INPUT a template, and fills this in.")]
 Quiet = Annotated[bool, Option("-q", "--quiet", help="Print only warnings and errors.")]
 Engine = Annotated[EngineChoice | None, Option(case_sensitive=False, help="Default: auto.")]
 Toc = Annotated[bool, Option("--toc", help="Add a table of contents.")]

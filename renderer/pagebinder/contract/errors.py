@@ -31,6 +31,9 @@ class Reason(StrEnum):
     STORAGE_UNAVAILABLE = "StorageUnavailable"
     OUTPUT_CONFLICT = "OutputConflict"
     NOT_CONFORMANT = "NotConformant"
+    DATA_INVALID = "DataInvalid"
+    TEMPLATE_ERROR = "TemplateError"
+    RECORDS_FAILED = "RecordsFailed"
 
 
 # A warning or an error, as a status shows it. It is no model, so that an engine's process needs no pydantic.

@@ -28,6 +28,10 @@ def prints_chapter(spec: ConversionSpec) -> bool:
     return any("{chapter}" in text for _, text in _all_texts(spec))
 
 
+def prints_date(spec: ConversionSpec) -> bool:
+    return any("{date}" in text for _, text in _all_texts(spec))
+
+
 def _all_texts(spec: ConversionSpec) -> list[tuple[str, str]]:
     """Lists the texts of all headers and footers, each with its field."""
     lines = {"header": spec.header, "footer": spec.footer}

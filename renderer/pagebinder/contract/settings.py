@@ -45,6 +45,9 @@ class Limits:
     followed_pages: Limit = field(
         default=Limit(2000, "PAGEBINDER_MAX_FOLLOWED_PAGES", "limits.followedPages")
     )
+    template_seconds: Limit = field(
+        default=Limit(60, "PAGEBINDER_MAX_TEMPLATE_SECONDS", "limits.templateSeconds")
+    )
     windows_per_browser: Limit = field(
         default=Limit(50, "PAGEBINDER_WINDOWS_PER_BROWSER", "limits.windowsPerBrowser")
     )
@@ -107,6 +110,10 @@ class Settings:
 
     def for_namespace(self, namespace: str) -> Self:
         return replace(self, policy=self.policy.for_namespace(namespace))
+
+    def offline(self) -> Self:
+        """Returns these settings with every address denied."""
+        return replace(self, policy=replace(self.policy, allow=(), deny=(Rule(host="*"),)))
 
     def allowing(self, targets: Iterable[str]) -> Self:
         """Returns these settings with each CIDR, address or host name allowed. Raises ValueError."""

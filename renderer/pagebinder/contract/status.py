@@ -25,6 +25,15 @@ class ChunkCounts(Model):
     """Those taken from an earlier conversion."""
 
 
+class RecordCounts(Model):
+    total: int = Field(0, ge=0, le=10**9)
+    """Records in the data."""
+    done: int = Field(0, ge=0, le=10**9)
+    """Those that have their PDF. It is known once all are rendered."""
+    failed: int = Field(0, ge=0, le=10**9)
+    """Those that have none."""
+
+
 class Progress(Model):
     """How far the work has come, while it goes on."""
 
@@ -41,7 +50,7 @@ class Progress(Model):
 
 
 class Result(Model):
-    """The finished PDF."""
+    """The finished PDF. Of a batch: its index, its zip or its PDF."""
 
     bucket: str | None = None
     """The bucket that holds it."""
@@ -64,6 +73,8 @@ class Status(Model):
     """Why that engine."""
     chunks: ChunkCounts | None = None
     """Progress, in chunks."""
+    records: RecordCounts | None = None
+    """Of a batch."""
     progress: Progress | None = None
     cuts: int | None = None
     """Places where the document was cut, between chunks and inside them."""

@@ -16,9 +16,11 @@ from pagebinder.contract.engine_name import EngineName
 from pagebinder.contract.errors import Problem
 from pagebinder.contract.spec import ConversionSpec
 from pagebinder.contract.spec.base import Model
-from pagebinder.contract.status import MAX_LISTED, Result
+from pagebinder.contract.status import MAX_LISTED, RecordCounts, Result
 
 RESULT_FILE = "result.pdf"
+# In the folder of a batch's chunk. A later plan reads it, to tell which records it need not render again.
+RECORDS_REPORT = "records.json"
 DIAGNOSTICS_FOLDER = "diagnostics"
 MAX_ROUNDS = 40
 
@@ -50,6 +52,13 @@ class Request:
     has_private_files: bool = False
     # If not all of `root` may be read: the folders below it that may.
     readable: tuple[Path, ...] = ()
+    # The data where the driver has it on disk, or a signed URL for it in the user's own store.
+    data_file: Path | None = None
+    data_signed_url: str | None = field(default=None, repr=False)
+    # By key: the `RECORDS_REPORT` of each chunk that the driver has from earlier runs.
+    earlier_chunks: dict[str, Path] = field(default_factory=dict)
+    # Once the templates are filled: the source's address, at which the loader has its text.
+    filled_url: str | None = field(default=None, repr=False)
 
 
 class Outcome(Model):
@@ -60,7 +69,14 @@ class Outcome(Model):
     chunks: list[ChunkKey] = Field(default_factory=list, max_length=5000)
     # The step's folder then holds RESULT_FILE.
     result: Result | None = None
+    records: RecordCounts | None = None
+    # Ends a batch as failed. With a result, that is delivered first.
+    error: Problem | None = None
     cuts: int = 0
     notes: list[str] = Field(default_factory=list, max_length=MAX_LISTED)
     warnings: list[Problem] = Field(default_factory=list, max_length=MAX_LISTED)
     warning_count: int = 0
+
+    @property
+    def is_final(self) -> bool:
+        return self.result is not None or self.error is not None

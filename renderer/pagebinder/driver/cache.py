@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
+from pagebinder.contract.steps import RECORDS_REPORT
 from pagebinder.driver.failures import writing
 
 _CHECKSUM_FILE = "checksum"
@@ -26,6 +27,11 @@ class ChunkCache:
             if (chunk / _CHECKSUM_FILE).read_bytes() == _checksum(key, chunk):
                 return chunk
         return None
+
+    def reports_of_batches(self) -> dict[str, Path]:
+        """Finds the report of each sound chunk that holds records, by the chunk's key."""
+        reports = sorted(self._folder.glob(f"[!.]*/{RECORDS_REPORT}"))
+        return {report.parent.name: report for report in reports if self.find(report.parent.name)}
 
     def keep(self, key: str, rendered: Path) -> None:
         """Stores a chunk in one step, so that an interrupted run leaves no half chunk."""

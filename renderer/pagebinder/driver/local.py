@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from pagebinder.contract.errors import ConversionError, Problem
@@ -15,7 +16,7 @@ from pagebinder.driver.cache import ChunkCache
 from pagebinder.driver.following import present_progress
 from pagebinder.exchange import progress
 from pagebinder.merge.chain import unsettled
-from pagebinder.render.stage import render
+from pagebinder.source.gather import Gatherer
 from pagebinder.workers.pool import Workers
 
 
@@ -30,7 +31,9 @@ class LocalRun:
         scratch: Path,
         cache: Path | None,
         on_progress: Callable[[Status], None],
+        render_chunk: Callable[..., None],
     ) -> None:
+        self._render_chunk = render_chunk
         self.status = Status(start_time=now())
         self.plan_folder = scratch / "plan"
         self._request = request
@@ -38,7 +41,7 @@ class LocalRun:
         self._workers = workers
         self._scratch = scratch
         # Chunks are not encrypted.
-        self._cache_folder = None if request.spec.pdf.encryption else cache
+        self._cache_folder = None if request.spec.has_plain_chunks else cache
         self._on_progress = on_progress
         self._counts = self.status.chunks = ChunkCounts()
         self._chunks: dict[str, Path] = {}
@@ -63,21 +66,27 @@ class LocalRun:
             thread.join()
             self.status.progress = None
 
-    def convert(self) -> Path:
-        """Runs all the stages, and returns the PDF's path in the scratch folder."""
+    def convert(self, gatherer: Gatherer | None = None) -> Path:
+        """Runs all the stages, and returns the result's path in the scratch folder.
+
+        A batch in which records have failed has an error in its status, and may still have a result.
+        """
         workers = self._workers
         self._enter("Planning")
         cache = ChunkCache(self._cache_folder) if self._cache_folder else None
         step = self.plan_folder
         step.mkdir()
+        request = self._request
+        if cache and request.spec.each:
+            request = replace(request, earlier_chunks=cache.reports_of_batches())
         outcome = stages.plan(
-            self._request, step, cores=workers.count, workers=workers, settings=self._settings
+            request, step, cores=workers.count, workers=workers, settings=self._settings, gatherer=gatherer
         )
         for number in range(MAX_ROUNDS):
             self.status.engine, self.status.engine_reason = outcome.engine, outcome.engine_reason
-            self.status.notes = outcome.notes
-            if outcome.result is not None:
-                self._succeed(outcome)
+            self.status.notes, self.status.records = outcome.notes, outcome.records
+            if outcome.is_final:
+                self._conclude(outcome)
                 return step / RESULT_FILE
             self._render(outcome.chunks, step, cache)
             self._enter("Merging")
@@ -120,7 +129,9 @@ class LocalRun:
                 out = self._chunks[key] = self._scratch / key
                 out.mkdir()
                 arguments = {"plan": self.plan_folder, "ordered_by": ordered_by, "out": out}
-                running[self._workers.submit(render, key, cores=cores, shrink=0, **arguments)] = key
+                running[self._workers.submit(self._render_chunk, key, cores=cores, shrink=0, **arguments)] = (
+                    key
+                )
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 future.result()
                 key = running.pop(future)
@@ -129,14 +140,15 @@ class LocalRun:
                 self._counts.done += 1
                 self._show()
 
-    def _succeed(self, outcome: Outcome) -> None:
+    def _conclude(self, outcome: Outcome) -> None:
         status = self.status
         status.result, status.cuts = outcome.result, outcome.cuts
         status.warnings, status.warning_count = outcome.warnings, outcome.warning_count
         status.completion_time = now()
         if not self._counts.total:
             self._counts.total = self._counts.done = 1
-        self._enter("Succeeded")
+        status.error = outcome.error
+        self._enter("Failed" if outcome.error else "Succeeded")
 
     def _enter(self, phase: Phase) -> None:
         self.status.phase = phase

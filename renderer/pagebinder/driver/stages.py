@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
+from pagebinder.contract.margin_texts import refuse_misspellings
 from pagebinder.contract.passwords import passwords
 from pagebinder.contract.settings import Settings
 from pagebinder.contract.steps import Outcome, Request, Secret
@@ -18,6 +19,7 @@ from pagebinder.exchange.findings import Findings
 from pagebinder.exchange.storage import load, save
 from pagebinder.merge.rounds import FINDINGS_FILE, Round
 from pagebinder.plan.book.whole import plan_book
+from pagebinder.source.gather import Gatherer, gathering
 from pagebinder.workers.pool import Workers
 
 
@@ -28,15 +30,25 @@ def plan(
     cores: int,
     workers: Workers | None = None,
     settings: Settings | None = None,
+    gatherer: Gatherer | None = None,
 ) -> Outcome:
-    if encryption := request.spec.pdf.encryption:
-        # Fails before any work is done.
+    """Plans a request. Where the driver gives a `gatherer`, that is for `out` and has the source open."""
+    # These fail before any work is done.
+    refuse_misspellings(request.spec)
+    if (encryption := request.spec.pdf.encryption) and encryption.secret_ref:
         passwords(encryption.secret_ref.name, request.secrets)
-    is_shared = workers is not None
+    # The driver's workers will render the chunks too. A Job needs its memory for a large tree.
+    chunk_workers = cores if workers else 0
     with _working(workers, cores, out) as workers:
-        # The driver's workers will render the chunks too. A Job needs its memory for a large tree.
         settings = settings or Settings.from_environment()
-        book, findings = plan_book(request, settings, out, workers, cores if is_shared else 0)
+        with nullcontext(gatherer) if gatherer else gathering(request, settings, out) as gatherer:
+            if request.spec.each:
+                from pagebinder.batch.planning import BatchPlanner
+
+                # It makes and drops something for each record.
+                gc.enable()
+                return BatchPlanner(request, gatherer, workers, out).plan(request.earlier_chunks)
+            book, findings = plan_book(request, gatherer, workers, chunk_workers)
         outcome = Round(book, findings, out, out, workers, request.secrets).run({}, None)
         if outcome.result is None:
             save(out / PLAN_FILE, book)
@@ -54,6 +66,10 @@ def merge(
     workers: Workers | None = None,
 ) -> Outcome:
     with _working(workers, cores, out) as workers:
+        if not (plan / PLAN_FILE).exists():
+            from pagebinder.batch.collecting import collect
+
+            return collect(plan, chunks, out, secrets)
         progress.tell("checking the cuts")
         book = load(plan / PLAN_FILE, Book)
         findings = load(previous / FINDINGS_FILE, list[Findings])

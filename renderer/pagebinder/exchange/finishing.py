@@ -15,6 +15,9 @@ class AttachedFile:
     media_type: str
     # In the assets' folder but not in their index, so that chunks do not depend on it.
     file: str
+    # Of a Factur-X invoice: its profile, and its day as YYYYMMDD.
+    profile: str = ""
+    issued: str = ""
 
 
 class Description(Struct):
@@ -30,5 +33,5 @@ class Finishing(Struct):
     variant: Variant | None
     watermark: str
     attachments: list[AttachedFile]
-    # The name of the Secret that holds the passwords.
-    secret: str | None
+    # The spec's, as JSON. It only names the Secret that holds the passwords.
+    encryption: str | None

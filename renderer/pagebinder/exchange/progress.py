@@ -1,7 +1,8 @@
 """How far a stage has come. Each of its processes appends to one file, which the driver follows."""
 
 import json
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 # An activity, or a chunk's pages by its name.
@@ -18,6 +19,17 @@ def keep_in(folder: Path) -> None:
     global _file
     _file = folder / "progress"
     _file.touch()
+
+
+@contextmanager
+def muted() -> Iterator[None]:
+    """Records nothing meanwhile, as for one record of many."""
+    global _file
+    file, _file = _file, None
+    try:
+        yield
+    finally:
+        _file = file
 
 
 def tell(activity: str | None) -> None:

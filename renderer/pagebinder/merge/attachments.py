@@ -21,7 +21,8 @@ def attach(output: Output, attachments: list[AttachedFile], folder: Path) -> Non
         entries = {
             "/Type": b"/EmbeddedFile",
             "/Subtype": name(f"/{media_type}"),
-            "/Params": {"/Size": file.stat().st_size},
+            "/Params": {"/Size": file.stat().st_size}
+            | ({"/ModDate": f"D:{attachment.issued}"} if attachment.issued else {}),
         }
         content = output.stream_file(entries, file)
         files[attachment.name] = output.put(

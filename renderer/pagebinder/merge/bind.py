@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 
 from pagebinder.contract.engine_name import EngineName
 from pagebinder.contract.errors import Problem, Reason, naming
-from pagebinder.contract.passwords import passwords
-from pagebinder.contract.spec.pdf import is_archival
+from pagebinder.contract.spec.pdf import is_accessible, is_archival
 from pagebinder.contract.status import Result
 from pagebinder.contract.steps import Secret
 from pagebinder.engines.registry import TRAITS
@@ -21,6 +20,7 @@ from pagebinder.merge import navigation, watermark
 from pagebinder.merge.attachments import attach
 from pagebinder.merge.backdrop import backdrop_html, lay_under
 from pagebinder.merge.chain import Placed
+from pagebinder.merge.encryption import encrypt
 from pagebinder.merge.inserted import Inserter
 from pagebinder.merge.join import Binder, PageHook
 from pagebinder.merge.links import Links
@@ -66,8 +66,7 @@ def bind(
                 backdrops.append((painting, path, span, options.engine))
 
         output = Output(file)
-        if finishing.secret:
-            output.encrypt(*passwords(finishing.secret, secrets), algorithm="AES-256")
+        encrypt(output, finishing.encryption, secrets)
         joiner = _Joiner(output, book, numbering)
         joiner.add_members(assets)
         binder = joiner.binder
@@ -92,7 +91,7 @@ def bind(
             lay_under(binder, path, span)
         warnings += joiner.broken_links()
         joiner.finish(warnings)
-        size, digest = output.finish(describe(output, finishing.description, finishing.variant))
+        size, digest = output.finish(describe(output, finishing))
     return Result(pages=len(numbering.pages), bytes=size, sha256=digest), warnings
 
 
@@ -114,7 +113,7 @@ class _Joiner:
         if book.options.tagged:
             from pagebinder.merge.tags.tree import Structure
 
-            self._structure = Structure(output, language, is_strict=variant == "PDF/UA-1")
+            self._structure = Structure(output, language, is_strict=is_accessible(variant))
 
     def read_as(self, engine: EngineName) -> None:
         """Says which engine wrote the PDFs that come next."""

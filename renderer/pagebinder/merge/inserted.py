@@ -9,7 +9,7 @@ from pypdf.generic import DictionaryObject, NameObject
 from pagebinder.merge.join import Arrival, Binder, OutputPage, PageHook
 from pagebinder.merge.links import Link, Links, link_with
 from pagebinder.network import urls
-from pagebinder.pdf.copier import Copier
+from pagebinder.pdf.copier import Copier, Inspector
 from pagebinder.pdf.foreign import ForeignPdf, Note, listed, open_foreign, value
 from pagebinder.pdf.syntax import ObjectId, written
 
@@ -55,8 +55,17 @@ class Inserter:
         self._layers: list[bytes] = []
         self._hidden: list[bytes] = []
 
-    def add(self, path: Path, links: Links, *, takes_layers: bool, hooks: Iterable[PageHook]) -> None:
-        binder, copier = self._binder, Copier(self._binder.output, [self._inspect])
+    def add(
+        self,
+        path: Path,
+        links: Links,
+        *,
+        takes_layers: bool,
+        hooks: Iterable[PageHook],
+        fonts: Inspector | None = None,
+    ) -> None:
+        """Appends a PDF's pages. The `fonts` of one that is ours can be united with others."""
+        binder, copier = self._binder, Copier(self._binder.output, [self._inspect, *filter(None, [fonts])])
         with open_foreign(path) as pdf:
             before = len(binder.output_pages)
             pages = {

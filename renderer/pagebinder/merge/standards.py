@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from pagebinder.contract.errors import Problem, Reason
-from pagebinder.contract.spec.pdf import PAGE_POINTS, Variant, is_archival
+from pagebinder.contract.spec.pdf import PAGE_POINTS, Variant, is_accessible, is_archival
 from pagebinder.exchange.tags import cannot_meet
 from pagebinder.merge.join import Arrival
 from pagebinder.pdf.copier import Copier
@@ -66,9 +66,9 @@ class Standard:
             raise cannot_meet(self._variant, cause)
 
     def inspect(self, item: Any, _: Copier) -> None:
+        if is_accessible(self._variant) and "/ToUnicode" in item:
+            _mend_texts(item)
         if not self._is_archival:
-            if "/ToUnicode" in item:
-                _mend_texts(item)
             return
         item.pop("/Interpolate", None)
         if item.get("/Subtype") == "/Image" and item.get("/ColorSpace") == "/DeviceCMYK":

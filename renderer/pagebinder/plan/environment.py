@@ -30,7 +30,7 @@ def stamp_images(document: Document, assets: Assets) -> set[str]:
 
 
 def fingerprint(engine: Traits, assets: Assets, stamped: set[str]) -> str:
-    parts = [_installation(engine)]
+    parts = [installation(engine)]
     parts += sorted(
         f"{url} {a.media_type} {a.digest}" for url, a in assets.found.items() if url not in stamped
     )
@@ -39,10 +39,11 @@ def fingerprint(engine: Traits, assets: Assets, stamped: set[str]) -> str:
 
 
 @cache
-def _installation(engine: Traits) -> str:
+def installation(engine: Traits) -> str:
+    """Hashes the engine's version, the fonts and our own code."""
     digest = hashlib.sha256(f"{engine.installed_version()}\n{_fonts()}".encode(errors="replace"))
     for path in sorted(Path(pagebinder.__file__).parent.rglob("*.*")):
-        if path.suffix in (".py", ".js"):
+        if path.suffix in (".py", ".js", ".css"):
             digest.update(path.read_bytes())
     return digest.hexdigest()
 

@@ -1,22 +1,26 @@
-"""Loads the files of `spec.pdf.attachments`, under the same rules and limits as assets."""
+"""Loads the files of `pdf.attachments` and `pdf.facturX`, under the same rules and limits as assets."""
 
 import shutil
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
 
 from pagebinder.contract.errors import ConversionError, Reason
-from pagebinder.contract.spec.pdf import Attachment
+from pagebinder.contract.spec.pdf import Pdf
 from pagebinder.exchange.finishing import AttachedFile
 from pagebinder.network import urls
 from pagebinder.source.download import LoadError
 from pagebinder.source.loader import Loader
 
 
-def load_attachments(
-    wanted: list[Attachment], base_url: str, loader: Loader, folder: Path
-) -> list[AttachedFile]:
+def load_attachments(wanted: Pdf, base_url: str, loader: Loader, folder: Path) -> list[AttachedFile]:
     files: dict[str, AttachedFile] = {}
-    for number, attachment in enumerate(wanted):
+    if wanted.factur_x:
+        # Few conversions need its imports.
+        from pagebinder.source.invoice import load_invoice
+
+        invoice = load_invoice(wanted.factur_x, base_url, loader, folder)
+        files[invoice.name] = invoice
+    for number, attachment in enumerate(wanted.attachments):
         field = f"pdf.attachments[{number}]"
         url = urls.resolve(base_url, attachment.url)
         try:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote, urlsplit
 
 from pagebinder.contract.errors import ConversionError, Reason
+from pagebinder.contract.spec.base import ObjectName
 from pagebinder.contract.steps import Request
 from pagebinder.network import urls
 
@@ -19,14 +20,18 @@ class Credentials:
     def of(cls, request: Request) -> "Credentials":
         source = request.spec.source
         fetched = source.url if request.file is None else None
-        address = fetched or source.base_url or ""
+        return cls.at(request, fetched or source.base_url or "", source.headers_secret_ref, "source")
+
+    @classmethod
+    def at(cls, request: Request, address: str, secret: ObjectName | None, field: str) -> "Credentials":
+        """Gives those for an address, from its own login and the Secret that this field of the spec names."""
         origin = urls.origin(address)
         headers = {}
         if (parts := urlsplit(address)).username:
             login = f"{unquote(parts.username)}:{unquote(parts.password or '')}"
             headers["authorization"] = f"Basic {b64encode(login.encode()).decode()}"
-        if source.headers_secret_ref:
-            headers |= _from_secret(request, source.headers_secret_ref.name, origin)
+        if secret:
+            headers |= _from_secret(request, secret.name, origin, field)
         return cls(origin, headers)
 
     def headers_for(self, url: str) -> dict[str, str]:
@@ -40,15 +45,15 @@ class Credentials:
         return urls.scrubbed(text)
 
 
-def _from_secret(request: Request, name: str, origin: str | None) -> dict[str, str]:
-    if origin is None:
+def _from_secret(request: Request, name: str, origin: str | None, field: str) -> dict[str, str]:
+    if origin in (None, urls.LOCAL_ORIGIN):
         raise ConversionError(
-            Reason.INVALID_SPEC, "source.headersSecretRef needs source.url or source.baseUrl as its origin"
+            Reason.INVALID_SPEC, f"{field}.headersSecretRef needs {field}.url or source.baseUrl as its origin"
         )
     if (secret := request.secrets.get(name)) is None:
         raise ConversionError(
             Reason.REFERENCE_NOT_FOUND,
-            f"the Secret {name} of source.headersSecretRef was not found; "
+            f"the Secret {name} of {field}.headersSecretRef was not found; "
             f"on the command line, pass --secret {name}=DIR",
         )
     if secret.origins is not None and origin not in map(urls.origin, secret.origins):

@@ -57,7 +57,7 @@ def gathering(request: Request, settings: Settings, out: Path) -> Iterator["Gath
     with ExitStack() as stack:
         scratch = stack.enter_context(TemporaryDirectory(prefix="pagebinder-", ignore_cleanup_errors=True))
         loader = stack.enter_context(closing(Loader(settings, credentials, Path(scratch))))
-        yield stack.enter_context(closing(Gatherer(loader, out)))
+        yield Gatherer(loader, out, stack.enter_context(closing(Tools())))
 
 
 @dataclass(frozen=True)
@@ -73,15 +73,21 @@ class Wanted:
     engine: Settled | None = None
 
 
-class Gatherer:
-    """Gathers documents in turn. They share what is fetched, and one browser for their scripts."""
+class Tools:
+    """What documents share that are gathered in turn: parsed stylesheets, and a browser for their scripts."""
 
-    def __init__(self, loader: Loader, out: Path) -> None:
-        self.loader = loader
-        self.folder = out / ASSETS_FOLDER
-        self._diagnostics = out / DIAGNOSTICS_FOLDER
-        self._library = Library()
+    def __init__(self, *, is_kept: bool = False) -> None:
+        # Whether it serves more than one conversion.
+        self.is_kept = is_kept
+        self.library = Library()
         self._browser: ScriptBrowser | None = None
+
+    @property
+    def browser(self) -> "ScriptBrowser":
+        from pagebinder.source.scripts.browser import ScriptBrowser
+
+        self._browser = self._browser or ScriptBrowser()
+        return self._browser
 
     def close(self) -> None:
         """Ends the browser, which frees its memory. Another starts if one is needed."""
@@ -89,13 +95,29 @@ class Gatherer:
             browser, self._browser = self._browser, None
             browser.close()
 
+
+class Gatherer:
+    """Gathers documents in turn, into one folder. They share what is fetched."""
+
+    def __init__(self, loader: Loader, out: Path, tools: Tools) -> None:
+        self.loader = loader
+        self.folder = out / ASSETS_FOLDER
+        self._diagnostics = out / DIAGNOSTICS_FOLDER
+        self._tools = tools
+
+    def into(self, out: Path) -> "Gatherer":
+        """Makes one for another conversion with the same source. From now on the browser is kept."""
+        self._tools.is_kept = True
+        return Gatherer(self.loader, out, self._tools)
+
     def lone(self, request: Request) -> Bundle:
         original, tree = read_source(request, self.loader)
         # The list lets go of the tree, so that a script's result can take its place in memory.
         trees = [tree]
         del tree
         bundle = self.bundle(Wanted(original, request.spec, self.loader), trees.pop)
-        self.close()
+        if not self._tools.is_kept:
+            self._tools.close()
         return bundle
 
     def bundle(self, wanted: Wanted, parse: Callable[[], LexborHTMLParser] | None = None) -> Bundle:
@@ -109,7 +131,7 @@ class Gatherer:
         engine, reason = settled or (CHROMIUM, "")
         assets, base_url = Assets(self.folder, wanted.index), _base_url(tree, original.url, spec)
         bundle = Bundle(tree, original.url, base_url, assets, engine, reason, [*original.warnings])
-        bundle.library = self._library if spec.parts else None
+        bundle.library = self._tools.library if spec.parts or self._tools.is_kept else None
         del tree
         if engine.runs_scripts and (is_scripted or _waits(spec)):
             # The window that scripts see is the page's, which the stylesheets may set.
@@ -121,7 +143,7 @@ class Gatherer:
             self._take_as_written(bundle, wanted, is_settled=bool(settled))
         if not bundle.engine.shares_svg_definitions:
             bundle.warnings += embed_symbols(bundle.tree, bundle.base_url, assets)
-        bundle.attachments = load_attachments(spec.pdf.attachments, bundle.base_url, loader, assets.folder)
+        bundle.attachments = load_attachments(spec.pdf, bundle.base_url, loader, assets.folder)
         if spec.source.url or spec.source.s3:
             bundle.base_url = lasting_base(bundle)
         assets.save()
@@ -153,13 +175,11 @@ class Gatherer:
             bundle.warnings += collector.warnings
 
     def _freeze(self, bundle: Bundle, wanted: Wanted) -> None:
-        from pagebinder.source.scripts.browser import ScriptBrowser
         from pagebinder.source.scripts.run import run_scripts
 
         progress.tell("running scripts")
-        self._browser = self._browser or ScriptBrowser()
         missing = run_scripts(
-            self._browser, bundle, wanted.original, wanted.spec, wanted.loader, self._diagnostics
+            self._tools.browser, bundle, wanted.original, wanted.spec, wanted.loader, self._diagnostics
         )
         collector = _collect(bundle, wanted)
         _fit_to_engine(bundle, collector)

@@ -3,6 +3,7 @@
 import mimetypes
 import threading
 from contextlib import suppress
+from hashlib import sha256
 from http import HTTPStatus
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -48,6 +49,10 @@ class Loader:
         self._bytes = Budget(settings.limits.asset_bytes, "the size of the document's assets")
         self._count = Budget(settings.limits.asset_files, "the number of the document's assets")
         self._answers: dict[str, Download | LoadError] = {}
+        # Filled templates, which stand in the place of their files.
+        self._replaced: dict[str, Download] = {}
+        # If set, it gets every answer but those.
+        self.recorded: dict[str, Download | LoadError] | None = None
         self._fetcher: Fetcher | None = None
         self._lock = threading.Lock()
 
@@ -61,6 +66,7 @@ class Loader:
         """Makes a loader for another site's pages. It has these limits, and no file, header or cookie."""
         other = Loader(self.settings, Credentials(), self.scratch)
         other._bytes, other._count = self._bytes, self._count
+        other._replaced, other.recorded = self._replaced, self.recorded
         return other
 
     @property
@@ -72,14 +78,23 @@ class Loader:
         path = store([content], self.scratch, self._bytes)
         self._answers[urls.key(url)] = Download(url, path, [("content-type", media_type)])
 
+    def replace(self, url: str, final_url: str, content: bytes, media_type: str) -> None:
+        """Answers for an address with a filled template from now on."""
+        path = self.scratch / f"filled-{sha256(url.encode(errors='replace')).hexdigest()}"
+        path.write_bytes(content)
+        self._replaced[urls.key(url)] = Download(final_url, path, [("content-type", media_type)])
+
     def own_page(self, url: str, budget: Budget) -> Download | None:
         """Loads a page from the document's own files, where a folder stands for its index page."""
-        path = url.partition("#")[0].partition("?")[0]
+        if replaced := self._replaced.get(urls.key(url)):
+            return replaced
+        path, found = url.partition("#")[0].partition("?")[0], None
         for index in INDEX_PAGES:
             with suppress(LoadError):
-                if found := self._own_file(f"{path.removesuffix('/')}/{index}", budget):
-                    return found
-        return self._own_file(path, budget)
+                found = found or self._own_file(f"{path.removesuffix('/')}/{index}", budget)
+        if (found := found or self._own_file(path, budget)) and self.recorded is not None:
+            self.recorded[urls.key(path)] = found
+        return found
 
     def load(self, url: str, budget: Budget | None = None, *, anonymous: bool = False) -> Download:
         """Follows redirects, and raises LoadError for an error page. The source brings its own budget."""
@@ -119,6 +134,8 @@ class Loader:
         `fresh` asks again for what was loaded before, as a script's data call must.
         """
         key = urls.key(url)
+        if key in self._replaced:
+            return self._replaced[key]
         answer = None if (fresh and not self.is_shut_off) or method != "GET" else self._answers.get(key)
         if answer is None:
             if budget is None:
@@ -137,6 +154,8 @@ class Loader:
             # A redirect of the source may set a cookie and lead back to the same address.
             if method == "GET" and budget is None and not (browser_headers and "range" in browser_headers):
                 self._answers[key] = answer
+        if self.recorded is not None and method == "GET":
+            self.recorded[key] = answer
         if isinstance(answer, LoadError):
             raise answer
         return answer

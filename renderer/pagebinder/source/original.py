@@ -27,6 +27,8 @@ class Original:
     # The address that was asked for, if the document came from a web server.
     requested_url: str | None = field(default=None, repr=False)
     warnings: list[Problem] = field(default_factory=list)
+    # Only a template is still Markdown.
+    is_markdown: bool = False
 
 
 def check_addresses(request: Request) -> None:
@@ -69,6 +71,12 @@ def refresh_target(tree: LexborHTMLParser, url: str) -> str | None:
 def read_original(request: Request, loader: Loader) -> Original:
     """Opens the source. If no part prints its document, only the address counts, and the text is empty."""
     source = request.spec.source
+    if url := request.filled_url:
+        return (
+            as_page(loader.load(url), urls.shown(url), None)
+            if request.spec.prints_source
+            else Original("", url, "")
+        )
     if request.root:
         loader.files = Folder(request.root, request.readable)
         loader.has_private_files = request.has_private_files
@@ -197,6 +205,10 @@ def _from_download(request: Request, download: Download, name: str, loader: Load
         download = Download(_local_url(name), path, named_type(name))
     if not request.spec.prints_source:
         return Original("", download.url, "")
+    if request.spec.data:
+        return Original(
+            name, download.url, decode(download, source.encoding)[1], is_markdown=is_markdown(download)
+        )
     return as_page(download, name, source.encoding)
 
 

@@ -4,6 +4,7 @@ import re
 import zipfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
+from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
 from tinycss2.bytes import decode_stylesheet_bytes
@@ -28,6 +29,7 @@ _SYNTAX = {".mjs": _SCRIPT, ".htm": _MARKUP, ".xhtml": _MARKUP, ".svg": _MARKUP}
 _SYNTAX_OF_KIND = {Kind.STYLESHEET: _CSS}
 # What a script loads is known only once it runs. A file whose name it spells out is a fair guess.
 _QUOTED_FILE = re.compile(r"""["'`]([^"'`\n<>?#]{1,255}\.\w{1,12})(?=["'`?#])""")
+_INCLUDED = re.compile(r"""\{%[-+]?\s*(?:include|extends|import|from)\s+["']([^"']+)""")
 
 # An address, and the syntax in which it may refer to further files if its name does not say.
 Found = tuple[str, str | None]
@@ -43,12 +45,20 @@ class Pack:
         self._files: dict[str, Path] = {}
         # Of the page that is being read.
         self._base = ""
+        # Of the source.
+        self._start = ""
 
-    def write(self, document: Path, extras: Iterable[Path], archive: Path) -> str:
-        """Returns the document's path in the zip. `extras` are files below the root."""
+    def write(
+        self, document: Path, extras: Iterable[Path], archive: Path, data_file: Path | None = None
+    ) -> str:
+        """Returns the document's path in the zip. `extras` are files below the root.
+
+        A `data_file` goes beside the document, and the spec is made to name it there.
+        """
         spec, root = self._spec, self._folder.root
         document = document.parent.resolve() / document.name
         entry = document.relative_to(root).as_posix() if document.is_relative_to(root) else document.name
+        self._start = _address(entry)
         if spec.prints_source:
             Budget(self._limits.source_bytes, f"the size of {document.name}").check(document.stat().st_size)
             self._files[entry] = document
@@ -61,7 +71,11 @@ class Pack:
             self._add_all(self._in_css(base, owner.css or ""))
             for html in (line.html for line in (owner.header, owner.footer) if line and line.html):
                 self._add_all(self._in_markup(base, html, "header.html"))
-        self._add_all((urls.resolve(base, one.url), None) for one in spec.pdf.attachments)
+        named: list[Any] = [*spec.pdf.attachments, spec.pdf.factur_x, None if data_file else spec.data]
+        self._add_all((urls.resolve(base, one.url), None) for one in named if one and one.url)
+        if data_file and spec.data:
+            spec.data.url = f".pagebinder-data{data_file.suffix}"
+            self._files[_name(urls.resolve(_address(entry), spec.data.url))] = data_file
         self._add_all((_address(extra.relative_to(root).as_posix()), None) for extra in extras)
         with zipfile.ZipFile(
             archive, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
@@ -82,6 +96,8 @@ class Pack:
             seen.add(found[1])
             download = Download(*found, named_type(found[1].name))
             # It may be a PDF. Otherwise the conversion says what is wrong with it.
+            if self._spec.data:
+                self._add_included(download)
             try:
                 page = as_page(download, found[1].name, self._spec.source.encoding)
             except ConversionError:
@@ -92,6 +108,19 @@ class Pack:
                 tree = markup.parse(page.text, self._limits.nesting, page.name)
                 pending += links_to_follow(tree, page.url, follow) if follow else ()
                 pending += filter(None, [refresh_target(tree, page.url)])
+
+    def _add_included(self, template: Download) -> None:
+        """Adds the files that a template names in quotes, and those that they do."""
+        for name in _INCLUDED.findall(decode(template)[1]):
+            url = urls.resolve(self._start, name)
+            if _name(url) not in self._files and (path := self._take(url)):
+                included = Download(url, path)
+                self._add_included(included)
+                text = decode(included)[1]
+                is_css = name.lower().endswith(_CSS)
+                self._add_all(
+                    self._in_css(self._start, text) if is_css else self._in_markup(self._start, text, name)
+                )
 
     def _add_all(self, found: Iterable[Found]) -> None:
         pending = list(found)

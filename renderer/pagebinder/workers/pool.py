@@ -102,6 +102,27 @@ class Workers:
             shutil.rmtree(self.scratch, ignore_errors=True)
 
 
+class OwnProcess(Workers):
+    """Does each piece of work at once, for a process that is a worker already."""
+
+    def __init__(self, scratch: Path) -> None:
+        self.scratch = scratch
+
+    @property
+    def count(self) -> int:
+        return 1
+
+    def submit(
+        self, work: Callable[Arguments, Answer], *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> Future[Answer]:
+        done: Future[Answer] = Future()
+        done.set_result(_do(partial(work, *args, **kwargs)))
+        return done
+
+    def warm_up(self, engine: EngineName, count: int) -> None:
+        """Does nothing, since nothing could go on meanwhile."""
+
+
 def could_not_start(what: str, error: BaseException) -> ConversionError:
     """Says why an engine did not start. Playwright passes on a browser's own words far down in its log."""
     text = str(error)

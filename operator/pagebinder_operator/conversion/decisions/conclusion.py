@@ -42,7 +42,8 @@ def conclude(
     elif setback:
         _wait(decision, setback, now)
     elif effects.published:
-        _succeed(status, conversion, effects.published, now)
+        status.error = tried.error
+        _record_result(status, conversion, effects.published, now)
         decision.used_chunks = tried.used_chunks
     else:
         decision.obstacle = tried.obstacle
@@ -68,10 +69,12 @@ def _start_over(conversion: Conversion, tried: Decision, problem: Problem, now: 
     return decision
 
 
-def _succeed(status: ConversionStatus, conversion: Conversion, result: Result, now: datetime) -> None:
+def _record_result(status: ConversionStatus, conversion: Conversion, result: Result, now: datetime) -> None:
     status.result = result
     status.completion_time = stamp(now)
-    status.published = Published(s3=conversion.output.s3, time=status.completion_time)
+    status.published = Published(
+        s3=conversion.output.s3, deliver=conversion.delivery, time=status.completion_time
+    )
     set_phase(status)
 
 

@@ -43,6 +43,7 @@ def _is_notified(call: Notification) -> Holds:
 def _summary(status: ConversionStatus) -> str:
     if status.phase == "Succeeded" and (result := status.result):
         pages = f"{result.pages} page{'' if result.pages == 1 else 's'}"
+        pages += f" of {status.records.done} records" if status.records else ""
         return f"{pages} stored as {result.key} in the bucket {result.bucket}"
     details = status.progress.in_words() if status.progress else []
     if status.phase == "Rendering" and status.chunks:

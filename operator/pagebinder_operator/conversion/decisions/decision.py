@@ -103,6 +103,8 @@ class Decision:
     # In order. One that fails ends the list.
     actions: list[Action] = field(default_factory=list)
     setback: Setback | None = None
+    # The run ends with this once its result is published.
+    error: Problem | None = None
     # What the run waits for. The conditions show it.
     obstacle: Problem | None = None
     # The obstacle is only the upload, which is no cause for an Event.

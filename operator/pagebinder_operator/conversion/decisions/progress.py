@@ -30,9 +30,13 @@ def decide(conversion: Conversion, facts: Facts, now: datetime) -> Decision:
     status.progress = _progress(facts)
     if facts.outcomes:
         _record_outcomes(status, facts)
-        if result := facts.outcomes[-1].result:
-            decision.actions.append(Publish(result))
-            decision.used_chunks = facts.ordered_chunks
+        last = facts.outcomes[-1]
+        if last.result:
+            decision.actions.append(Publish(last.result))
+            decision.used_chunks, decision.error = facts.ordered_chunks, last.error
+        elif last.error:
+            decision.setback = Setback(Cause.FINAL, last.error)
+        if last.is_final:
             return decision
     if len(facts.outcomes) > MAX_ROUNDS:
         message = f"the pages did not settle in {MAX_ROUNDS} rounds"
@@ -78,7 +82,7 @@ def _record_outcomes(status: ConversionStatus, facts: Facts) -> None:
     assert status.run
     last = facts.outcomes[-1]
     status.engine, status.engine_reason = last.engine, last.engine_reason
-    status.cuts, status.notes = last.cuts, last.notes
+    status.cuts, status.notes, status.records = last.cuts, last.notes, last.records
     status.warnings, status.warning_count = last.warnings, last.warning_count
     if ordered := facts.ordered_chunks:
         runs = [facts.rendered[chunk] for chunk in ordered if chunk in facts.rendered]

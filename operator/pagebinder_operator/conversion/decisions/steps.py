@@ -135,8 +135,8 @@ def _further_attempt(
     try:
         following = retry(job.attempt, job.state, facts.size, conversion.spec.backoff_limit)
     except ConversionError as error:
-        # A screenshot would show what the PDF is meant to hide.
-        if failure and failure.diagnostics and not conversion.is_encrypted:
+        # A screenshot would show what the PDF is meant to hide, or a record's data.
+        if failure and failure.diagnostics and not conversion.is_encrypted and not conversion.delivery:
             decision.actions.append(KeepDiagnostics(job.attempt))
         decision.setback = Setback(Cause.FINAL, Problem(error.reason, error.message))
         return None

@@ -10,8 +10,9 @@ from pagebinder.contract.validation import form
 
 # No name is empty or only dots: clients and stores resolve those, which would lead out of the folder.
 _NAME = r"\.*[^/\\.\x00-\x1f][^/\\\x00-\x1f]*"
-KEY_PATTERN = rf"^{_NAME}(/{_NAME})*$"
+KEY_PATTERN = rf"^{_NAME}(/{_NAME})*/?$"
 KEY_RULE = "must be names joined by single slashes, such as reports/may.pdf, with no '.', '..' or backslash"
+FILE_RULE = "must name a file: only the output of each.deliver Files ends in a slash"
 FORM_RULE = "set either path alone, or endpoint, bucket, key and secretRef"
 
 
@@ -42,6 +43,10 @@ class Location(Model):
     """The object's key in that bucket."""
     secret_ref: ObjectName | None = None
     """A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY for that store."""
+
+    @property
+    def is_folder(self) -> bool:
+        return (self.path or self.key or "").endswith("/")
 
     @model_validator(mode="after")
     def _has_one_form(self) -> Self:

@@ -7,14 +7,16 @@ from pydantic import Field, model_validator
 from pagebinder.contract.spec.base import NOT_BLANK, Model, ObjectName
 from pagebinder.contract.validation import form
 
-Variant = Literal["PDF/A-2b", "PDF/A-3b", "PDF/UA-1"]
+Variant = Literal["PDF/A-2b", "PDF/A-3b", "PDF/UA-1", "PDF/A-2a+PDF/UA-1", "PDF/A-3a+PDF/UA-1"]
+Permission = Literal["Print", "Copy", "Modify", "Annotate"]
 Relationship = Literal["Source", "Data", "Alternative", "Supplement", "Unspecified"]
 
 LANGUAGE_PATTERN = r"^[A-Za-z]{1,8}(-[A-Za-z0-9]{1,8})*$"
 # The sides that PDF/A allows a page.
 PAGE_POINTS = (3, 14_400)
 ENCRYPTION_RULE = "PDF/A forbids encryption: drop encryption or variant"
-ATTACHMENTS_RULE = "PDF/A-2b cannot hold arbitrary attachments: set variant to PDF/A-3b"
+ATTACHMENTS_RULE = "PDF/A-2 cannot hold arbitrary attachments: set variant to PDF/A-3b"
+INVOICE_RULE = "facturX needs PDF/A-3: drop variant and encryption, or set variant to PDF/A-3a+PDF/UA-1"
 TAGS_RULE = "PDF/UA-1 needs tags: drop tagged, or set it to true"
 
 
@@ -60,8 +62,17 @@ class Attachment(Model):
 class Encryption(Model):
     """AES-256."""
 
-    secret_ref: ObjectName
-    """A Secret with the key userPassword, and optionally ownerPassword."""
+    secret_ref: ObjectName | None = None
+    """A Secret with the key userPassword, and optionally ownerPassword. Unset: each.password, or none."""
+    permissions: list[Permission] | None = Field(None, max_length=4)
+    """What a reader without the owner's password may do. Default: all."""
+
+
+class FacturX(Model):
+    """Makes the PDF an electronic invoice, also known as ZUGFeRD."""
+
+    url: str = Field(min_length=1, max_length=8192)
+    """The address of its XML, which may be relative to the source. With `data` it is a template too."""
 
 
 class Pdf(Model):
@@ -75,22 +86,34 @@ class Pdf(Model):
     watermark: Watermark | None = None
     attachments: list[Attachment] = Field(default_factory=list, max_length=100)
     """Files to embed."""
+    factur_x: FacturX | None = None
     encryption: Encryption | None = None
 
     @property
+    def standard(self) -> Variant | None:
+        """The variant that it must meet."""
+        return self.variant or ("PDF/A-3b" if self.factur_x else None)
+
+    @property
     def is_tagged(self) -> bool:
-        return bool(self.tagged) or self.variant == "PDF/UA-1"
+        return bool(self.tagged) or is_accessible(self.variant)
 
     @model_validator(mode="after")
     def _is_allowed_by_variant(self) -> Self:
         if self.encryption and is_archival(self.variant):
             raise ValueError(ENCRYPTION_RULE)
-        if self.attachments and self.variant == "PDF/A-2b":
+        if self.attachments and (self.variant or "").startswith("PDF/A-2"):
             raise ValueError(ATTACHMENTS_RULE)
-        if self.tagged is False and self.variant == "PDF/UA-1":
+        if self.factur_x and (self.encryption or not (self.standard or "").startswith("PDF/A-3")):
+            raise ValueError(INVOICE_RULE)
+        if self.tagged is False and is_accessible(self.variant):
             raise ValueError(TAGS_RULE)
         return self
 
 
 def is_archival(variant: Variant | None) -> bool:
-    return variant in ("PDF/A-2b", "PDF/A-3b")
+    return "PDF/A" in (variant or "")
+
+
+def is_accessible(variant: Variant | None) -> bool:
+    return "PDF/UA" in (variant or "")

@@ -5,7 +5,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from pagebinder.contract.spec.base import Duration, Model, ObjectName
-from pagebinder.contract.spec.location import Location
+from pagebinder.contract.spec.location import FILE_RULE, Location
 from pagebinder.contract.validation import form
 
 
@@ -55,6 +55,8 @@ class Source(Model):
         origins = (self.html, self.url, self.config_map_ref, self.s3, self.upload)
         if sum(origin is not None for origin in origins) != 1:
             raise ValueError("set exactly one of html, url, configMapRef and s3")
+        if self.s3 and self.s3.is_folder:
+            raise ValueError(f"s3 {FILE_RULE}")
         return self
 
 

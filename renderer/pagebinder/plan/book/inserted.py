@@ -19,11 +19,11 @@ def read_inserted(file: Path, stored: Path, options: Pdf) -> tuple[Inserted, lis
     """Checks a PDF, and keeps it as `stored`."""
     with open_foreign(file) as pdf:
         pages = [Page(paper.width, paper.height) for paper in pdf.papers]
-        if options.variant:
-            check_whole(pdf, options.variant)
+        if options.standard:
+            check_whole(pdf, options.standard)
         for number, item in pdf.drawn_objects():
-            if options.variant:
-                check_object(item, number, options.variant)
+            if options.standard:
+                check_object(item, number, options.standard)
         _refuse_undrawn_fields(pdf)
         places = {f"page={index + 1}": (index, *paper.top_left) for index, paper in enumerate(pdf.papers)}
         places = pdf.named_places | places | {TOP: places["page=1"]}

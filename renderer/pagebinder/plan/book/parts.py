@@ -95,9 +95,7 @@ class PartsPlanner:
 
     def plan(self) -> tuple[Book, list[Findings]]:
         spec, gatherer, drafts = self._spec, self._gatherer, self._drafts
-        attachments = load_attachments(
-            spec.pdf.attachments, self._listing.base_url, gatherer.loader, gatherer.folder
-        )
+        attachments = load_attachments(spec.pdf, self._listing.base_url, gatherer.loader, gatherer.folder)
         # A PDF that cannot be used is refused before any page is worked on.
         for number, draft in enumerate(drafts):
             if draft.found and not draft.is_page:

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from pagebinder.contract.spec.pdf import PAGE_POINTS, Variant, is_archival
+from pagebinder.contract.spec.pdf import PAGE_POINTS, Variant, is_accessible, is_archival
 from pagebinder.exchange.tags import cannot_meet
 from pagebinder.pdf.foreign import ForeignPdf, listed, resolved, value
 
@@ -15,7 +15,7 @@ _PRINTED = 4
 
 
 def check_whole(pdf: ForeignPdf, variant: Variant) -> None:
-    if not is_archival(variant):
+    if is_accessible(variant):
         # Whether tags say what a page means cannot be checked, so its maker must vouch for them.
         metadata = value(pdf.root_object, "/Metadata")
         is_claimed = metadata is not None and b"pdfuaid:part" in metadata.get_data()
@@ -26,7 +26,7 @@ def check_whole(pdf: ForeignPdf, variant: Variant) -> None:
     for number, (sheet, paper) in enumerate(zip(pdf.sheets, pdf.papers, strict=True), 1):
         for note in pdf.notes(sheet):
             is_sound = note.appearance is not None and (value(note.entries, "/F") or 0) & _PRINTED
-            if not is_archival(variant) or not is_sound:
+            if is_accessible(variant) or not is_sound:
                 raise cannot_meet(variant, f"its page {number} has a comment or a form field: flatten it")
         if is_archival(variant):
             if not all(PAGE_POINTS[0] <= side <= PAGE_POINTS[1] for side in (paper.width, paper.height)):

@@ -2,11 +2,8 @@
 
 import gc
 from contextlib import closing
-from pathlib import Path
 
 from pagebinder.contract.engine_name import EngineChoice
-from pagebinder.contract.margin_texts import refuse_misspellings
-from pagebinder.contract.settings import Settings
 from pagebinder.contract.steps import Request
 from pagebinder.exchange import progress
 from pagebinder.exchange.book import Book, Member
@@ -17,7 +14,7 @@ from pagebinder.plan.prepare.finishing import plan_finishing
 from pagebinder.plan.prepare.surroundings import Surroundings
 from pagebinder.plan.row_measuring import measure_tables
 from pagebinder.source import markup
-from pagebinder.source.gather import Gatherer, gathering
+from pagebinder.source.gather import Gatherer
 from pagebinder.workers.pool import Workers
 
 # So much HTML will be cut into chunks.
@@ -25,22 +22,24 @@ _SURELY_CUT_BYTES = 1_500_000
 
 
 def plan_book(
-    request: Request, settings: Settings, out: Path, workers: Workers, chunk_workers: int
+    request: Request, gatherer: Gatherer, workers: Workers, chunk_workers: int
 ) -> tuple[Book, list[Findings]]:
     """Returns the book, and what the first round starts from for each of its members.
 
     `chunk_workers` of the workers will render the chunks too, and so may start their engines early.
     """
-    refuse_misspellings(request.spec)
     progress.tell("reading the document")
-    with gathering(request, settings, out) as gatherer:
-        if not request.spec.parts:
-            return _plan_lone(request, gatherer, workers, chunk_workers)
-        # A lone document has no use for these imports.
-        from pagebinder.plan.book.parts import PartsPlanner
+    # Most conversions have no use for the imports below.
+    if request.spec.data:
+        from pagebinder.data.filling import filled_request
 
-        with closing(gatherer.loader.for_strangers()) as strangers:
-            return PartsPlanner(request, gatherer, strangers, workers, chunk_workers).plan()
+        request = filled_request(request, gatherer.loader, workers)
+    if not request.spec.parts:
+        return _plan_lone(request, gatherer, workers, chunk_workers)
+    from pagebinder.plan.book.parts import PartsPlanner
+
+    with closing(gatherer.loader.for_strangers()) as strangers:
+        return PartsPlanner(request, gatherer, strangers, workers, chunk_workers).plan()
 
 
 def _plan_lone(

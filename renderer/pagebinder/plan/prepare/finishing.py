@@ -1,6 +1,6 @@
 """Settles `spec.pdf` against the document, for the merge to carry out."""
 
-from pagebinder.contract.spec.pdf import Pdf
+from pagebinder.contract.spec.pdf import Pdf, is_accessible
 from pagebinder.exchange.finishing import AttachedFile, Description, Finishing
 from pagebinder.plan.prepare import accessibility
 from pagebinder.plan.prepare.document import Document
@@ -26,7 +26,7 @@ def prepare_tags(document: Document, pdf: Pdf, own_language: str) -> None:
     """Changes the document's tree where tagging needs it."""
     if pdf.is_tagged:
         accessibility.label_pictures(document)
-    if pdf.variant == "PDF/UA-1":
+    if is_accessible(pdf.variant):
         has_title = bool(_plain([pdf.metadata.title or ""]))
         accessibility.check(document, has_title=has_title, language=pdf.metadata.language or own_language)
     if pdf.is_tagged and document.medium.engine.tags_by_own_roles:
@@ -45,10 +45,10 @@ def plan_finishing(own: Description, pdf: Pdf, attachments: list[AttachedFile]) 
     )
     return Finishing(
         description,
-        pdf.variant,
+        pdf.standard,
         _plain([pdf.watermark.text]) if pdf.watermark else "",
         attachments,
-        pdf.encryption.secret_ref.name if pdf.encryption else None,
+        pdf.encryption.model_dump_json() if pdf.encryption else None,
     )
 
 

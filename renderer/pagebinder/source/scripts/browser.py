@@ -1,6 +1,7 @@
 """The Chromium that runs scripts. Documents visit it in turn, each in a context of its own."""
 
 import asyncio
+import threading
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
 
@@ -12,8 +13,12 @@ from pagebinder.network.proxy import GuardProxy, guard_proxy
 
 
 class ScriptBrowser:
+    """It has a thread of its own, since the caller's may have a loop running."""
+
     def __init__(self) -> None:
-        self._runner = asyncio.Runner()
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+        self._thread.start()
         self._stack = AsyncExitStack()
         self._proxy: GuardProxy | None = None
         self._browser: Browser | None = None
@@ -25,11 +30,25 @@ class ScriptBrowser:
         return self._proxy.refusals
 
     def run(self, visit: Callable[[Browser], Awaitable[None]]) -> None:
-        self._runner.run(self._run(visit))
+        running = asyncio.run_coroutine_threadsafe(self._run(visit), self._loop)
+        try:
+            running.result()
+        finally:
+            running.cancel()
 
     def close(self) -> None:
-        with self._runner, suppress(Error):
-            self._runner.run(self._stack.aclose())
+        asyncio.run_coroutine_threadsafe(self._close(), self._loop).result()
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+    async def _close(self) -> None:
+        with suppress(Error):
+            await self._stack.aclose()
+        others = asyncio.all_tasks() - {asyncio.current_task()}
+        for task in others:
+            task.cancel()
+        await asyncio.gather(*others, return_exceptions=True)
 
     async def _run(self, visit: Callable[[Browser], Awaitable[None]]) -> None:
         if self._browser is None:
