@@ -40,7 +40,7 @@ def test_a_conversion_renders_a_truncated_chunk_again(tmp_path):
     source.write_text("".join(f"<h1 style='break-before: page'>Part {n}</h1>" for n in range(6)))
     flags = ("--engine", "weasyprint", "--jobs", 1, "--cache", tmp_path / "cache")
     convert(source, tmp_path, *flags, chunking__pages=2)
-    victim = next((tmp_path / "cache").glob("*/0.pdf"))
+    victim = next((tmp_path / "cache").glob("*/0/0.pdf"))
     victim.write_bytes(victim.read_bytes()[:500])
     pdf = convert(source, tmp_path, *flags, chunking__pages=2)
     assert pdf.texts == [f"Part {n}" for n in range(6)]
