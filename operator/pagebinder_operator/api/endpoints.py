@@ -88,7 +88,7 @@ class Endpoints:
                 conversion = await self._await_verdict(caller, conversion.key)
             is_left_to_notify = conversion.notify is not None
             if error := conversion.status.error:
-                # Also for a batch that has delivered the rest, which an answer of 200 would pass off as whole.
+                # Also for a batch that has delivered the rest, which a 200 would pass off as whole.
                 raise ProblemError(error.reason, error.message)
             return await self._send_pdf(request, conversion)
         finally:

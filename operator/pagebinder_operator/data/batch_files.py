@@ -16,7 +16,8 @@ from pagebinder_operator.resources import names
 from pagebinder_operator.store.buckets import Passage
 from pagebinder_operator.store.transfer import BLOCK, RefusalError
 
-Item, Answer = TypeVar("Item"), TypeVar("Answer")
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
 
 # More marks. The first tells a batch's files from those of another in a folder below.
 BATCH, CHECKSUM = "pagebinder-batch", "pagebinder-sha256"
@@ -32,7 +33,7 @@ class BatchFiles:
     def publish(self, parcel: Parcel, passage: Passage) -> None:
         """Writes the files that are new or changed, and removes those of records that are gone.
 
-        Nothing is touched if someone else's object is in the way. A second call goes on where the first ended.
+        Nothing is touched if another's object is in the way. A second call goes on where the first ended.
         """
         # A database with no name is on disk, and goes when it is closed.
         with closing(sqlite3.connect("")) as database:

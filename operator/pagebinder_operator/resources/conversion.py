@@ -107,7 +107,7 @@ class ConversionStatus(Status):
 
     @property
     def has_delivered(self) -> bool:
-        """Whether the result is the latest run's. A batch delivers the rest although some records have failed."""
+        """Whether the result is the latest run's, as it can be even in a batch that has failed."""
         return bool(self.published and self.published.time == self.completion_time)
 
     def as_json(self) -> Json:

@@ -116,7 +116,7 @@ class Work:
         )
 
     def _fetch_object(self, url: str, path: str, file: Path, field: str) -> str | None:
-        """Fetches a source or data from the operator's bucket. Returns the charset that it was stored with."""
+        """Fetches a source or data from the operator's bucket. Returns the charset that it has there."""
         limit = largest_source(self._settings)
         try:
             headers = self._files.download(url, file, limit)

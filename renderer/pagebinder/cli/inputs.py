@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -131,6 +132,12 @@ def _with_spec(inputs: Inputs, spec: dict[str, Any]) -> dict[str, Any]:
     return spec | inputs.fields | {"source": source | inputs.fields.get("source", {})}
 
 
+def _run_of(schedule: dict[str, Any]) -> Any:
+    with suppress(KeyError, TypeError):
+        return schedule["spec"]["template"]["spec"]
+    return None
+
+
 def _read_spec(path: Path, *, may_be_bare: bool) -> dict[str, Any]:
     import yaml
 
@@ -139,6 +146,10 @@ def _read_spec(path: Path, *, may_be_bare: bool) -> dict[str, Any]:
     except yaml.YAMLError as error:
         raise ConversionError(Reason.INVALID_SPEC, f"{path} is not valid YAML: {error}") from None
     specs = [document.get("spec") for document in documents if document.get("kind") == "PdfConversion"]
+    if may_be_bare:
+        specs = specs or [
+            _run_of(document) for document in documents if document.get("kind") == "PdfSchedule"
+        ]
     if may_be_bare and not specs:
         specs = [document.get("spec", document) for document in documents if "kind" not in document]
     if len(specs) != 1 or not isinstance(specs[0], dict):
