@@ -42,6 +42,7 @@ def fetched_steps(files: Files, task: Task, folder: Path) -> Iterator[Steps]:
         archives = [files.open_folder(url, STEP_LABEL) for url in task.steps]
         for archive, place in zip(archives, folders, strict=True):
             archive.unpack(place, partial(_is_read_by, task))
+    (folders[0] / ASSETS_FOLDER).mkdir(exist_ok=True)
     report = folder / "asset-failure.json"
     try:
         with fetched_by(partial(_fetch_asset, archives[0], report)):
