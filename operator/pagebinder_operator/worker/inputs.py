@@ -46,6 +46,7 @@ def fetched_steps(files: Files, task: Task, folder: Path) -> Iterator[Steps]:
         # A batch's plan counts on earlier chunks, and has no task for one that has gone since.
         if task.stage == "render" and not (folders[-1] / TASKS_FOLDER / task.key).exists():
             raise DamagedError("a chunk of an earlier run")
+    (folders[0] / ASSETS_FOLDER).mkdir(exist_ok=True)
     report = folder / "asset-failure.json"
     try:
         with fetched_by(partial(_fetch_asset, archives[0], report)):
