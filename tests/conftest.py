@@ -12,10 +12,12 @@ INSTALLER = Path(__file__).parents[1] / "hack" / "install-verapdf"
 def verapdf():
     program = subprocess.run([INSTALLER], stdout=subprocess.PIPE, text=True, check=True).stdout.strip()
 
-    def validate(*paths):
-        """By file: the profile that it claims, and the rules that it breaks."""
+    def validate(*paths, flavour="0"):
+        """By file: the profile that it claims or the `flavour`, and the rules that it breaks."""
         environment = {**os.environ, "JAVA_OPTS": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"}
-        done = subprocess.run([program, "--format", "json", *paths], capture_output=True, env=environment)
+        done = subprocess.run(
+            [program, "--format", "json", "--flavour", flavour, *paths], capture_output=True, env=environment
+        )
         return {
             Path(job["itemDetails"]["name"]): (
                 result["profileName"].split()[0],

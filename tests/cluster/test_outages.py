@@ -1,16 +1,32 @@
 """Faults that strike the operator, the store or the API server, and so every conversion."""
 
 import json
+import os
 import zipfile
 from datetime import UTC, datetime, timedelta
-from io import BytesIO
+from io import BytesIO, StringIO
 
 import pytest
 
+from examples import movements
 from pagebinder_operator.kube.kinds import CONVERSIONS, EVENTS, LEASES, PODS
 from tests.cluster.api import DEPLOYMENTS, STATEFUL_SETS, eventually
 from tests.cluster.installation import SYSTEM
-from tests.cluster.space import TOO_GREEDY, Space, book, daily_at, page
+from tests.cluster.machine import ROOT
+from tests.cluster.space import TOO_GREEDY, Space, book, daily_at, page, texts
+from tests.support.pdf import run_command
+
+
+def kill_operator(installation):
+    """Leaves none running, and returns the name of the pod that it had."""
+    (pod,) = installation.operator_pods(1)
+    name = pod["metadata"]["name"]
+    # Frozen first, so that it cannot use the notice of its end to hand anything over.
+    freeze = "kill -STOP $(cat /proc/1/task/1/children)"
+    installation.machine.run("kubectl", "--namespace", SYSTEM, "exec", name, "--", "sh", "-c", freeze)
+    installation.api.patch(DEPLOYMENTS, SYSTEM, "pagebinder", {"spec": {"replicas": 0}})
+    installation.api.delete(PODS, SYSTEM, name, gracePeriodSeconds=0)
+    return name
 
 
 def test_failure_leaves_diagnostics(installation):
@@ -51,6 +67,35 @@ def test_health_version_and_metrics(installation):
     )
 
 
+def test_statements_outlive_the_operator_and_equal_the_command_lines(installation):
+    """STATEMENTS sets their number."""
+    space, count = Space(installation, "statements"), int(os.environ.get("STATEMENTS", "45"))
+    example, editor = ROOT / "examples/kubernetes/statements", space.account("editor", "edit")
+    movements.write(rows := StringIO(), count)
+    installation.write(f"{space.name}/exports/2027-01-01.csv", rows.getvalue().encode())
+    space.apply("-k", example)
+    assert space.plugin(editor, "run", "statements", "--at", "2027-01-01T03:00").returncode == 0
+    (run,) = space.runs("statements", 1)
+    space.until(run, lambda status: status["phase"] == "Rendering")
+    kill_operator(installation)
+    installation.scale_operator(1)
+
+    assert space.succeeds(run)["records"] == {"total": count, "done": count, "failed": 0}
+    assert len(space.jobs("render")) > 1 and space.repeated_steps() == []
+    files = [f"{number:06}.pdf" for number in range(1, count + 1)]
+    assert space.objects()[1:] == [
+        f"{space.name}/statements/2027-01-01/{name}" for name in (*files, "index.json")
+    ]
+    assert space.plugin(editor, "get", run, "-o", "theirs").returncode == 0
+    (space.folder / "rows.csv").write_text(rows.getvalue(), encoding="utf-8")
+    options = ("--spec", example / "schedule.yaml", "--data", "rows.csv", "-o", "ours")
+    done = run_command("convert", example, *options, cwd=space.folder)
+    assert done.returncode == 0, done.stderr
+    for name in files:
+        ours, theirs = (texts((space.folder / side / name).read_bytes()) for side in ("ours", "theirs"))
+        assert ours == theirs and f"Account {name.removesuffix('.pdf')}" in ours[0]
+
+
 def test_operator_is_killed_in_each_phase_and_two_take_over(installation):
     spaces = {stage: Space(installation, f"killed-in-{stage}") for stage in ("plan", "render", "merge")}
     for stage, space in spaces.items():
@@ -70,13 +115,7 @@ def test_operator_is_killed_in_each_phase_and_two_take_over(installation):
         space.waits("book", "PodRefused")
     expiring.notified("brief", "Retrying")
 
-    (pod,) = installation.operator_pods(1)
-    name = pod["metadata"]["name"]
-    # Frozen first, so that it cannot use the notice of its end to hand anything over.
-    freeze = "kill -STOP $(cat /proc/1/task/1/children)"
-    installation.machine.run("kubectl", "--namespace", SYSTEM, "exec", name, "--", "sh", "-c", freeze)
-    installation.api.patch(DEPLOYMENTS, SYSTEM, "pagebinder", {"spec": {"replicas": 0}})
-    installation.api.delete(PODS, SYSTEM, name, gracePeriodSeconds=0)
+    name = kill_operator(installation)
     assert installation.api.get(LEASES, SYSTEM, "pagebinder")["spec"]["holderIdentity"] == name
     expiring.edit("brief", output={"expireAfter": "1s"})
     expiring.backdate("missed")

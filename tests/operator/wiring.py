@@ -76,14 +76,14 @@ def transfer(method, url, **options):
         return response.read()
 
 
-def publish(context, one, pdf):
+def publish(context, one, pdf, result=None):
     """Hands a PDF in as a pod does, publishes it, and removes the scratch object."""
     source = context.scratch.key(one, "run", "folder", "result.pdf")
     transfer("PUT", context.store.sign("PUT", source), content=pdf)
     try:
         one.status.result = asyncio.run(
-            Outputs(context, one).publish(one.output.s3, source, result_for(pdf), Passage())
+            Outputs(context, one).publish(one.output.s3, source, result or result_for(pdf), Passage())
         )
     finally:
         context.scratch.remove_runs(one)
-    one.status.published = Published(s3=one.output.s3, time=TIME)
+    one.status.published = Published(s3=one.output.s3, deliver=one.delivery, time=TIME)

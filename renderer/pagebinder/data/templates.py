@@ -60,6 +60,11 @@ class _OutOfTime(BaseException):
     """No `Exception`, which Jinja catches in places."""
 
 
+class _Missing(jinja2.StrictUndefined):
+    # Otherwise `range(record.absent)` would be taken for a value of the wrong kind.
+    __index__ = jinja2.StrictUndefined._fail_with_undefined_error
+
+
 class _Sandbox(ImmutableSandboxedEnvironment):
     def getattr(self, obj: Any, attribute: str) -> Any:
         # `record.items` is the field, and not the method.
@@ -109,7 +114,7 @@ class Filler:
         sandbox = _Sandbox(
             loader=jinja2.FunctionLoader(self._load),
             autoescape=kind != "text",
-            undefined=jinja2.StrictUndefined,
+            undefined=_Missing,
             finalize=self._stand_ins.replace if kind == "markdown" else as_text,
             extensions=["jinja2.ext.loopcontrols", *([Places] if kind in ("html", "markdown") else [])],
             # In Markdown, the empty line of a `{% for %}` would end a table.

@@ -83,6 +83,7 @@ def test_run_is_dated_in_the_schedules_zone():
     template = {
         "source": {"url": "https://example.com/s?day={date}&at={time}"},
         "output": {"s3": {"path": "{date}/{other}.pdf"}},
+        "data": {"s3": {"path": "{date}.csv"}},
         "css": "a{date}",
         "footer": {"left": "{date}, {page}"},
         "parts": [{"url": "{date}.md", "header": {"html": "<b>{time}</b>"}}],
@@ -92,6 +93,7 @@ def test_run_is_dated_in_the_schedules_zone():
     assert run["spec"] == {
         "source": {"url": "https://example.com/s?day=2027-03-28&at=00:30"},
         "output": {"s3": {"path": "2027-03-28/{other}.pdf"}, "deletionPolicy": "Retain"},
+        "data": {"s3": {"path": "2027-03-28.csv"}},
         "css": "a{date}",
         "footer": {"left": "2027-03-28, {page}"},
         "parts": [{"url": "2027-03-28.md", "header": {"html": "<b>00:30</b>"}}],
