@@ -510,6 +510,8 @@ spec:
                             required:
                             - name
                         x-kubernetes-validations:
+                        - rule: '!(has(self.url) && has(self.s3))'
+                          message: set exactly one of values, url and s3
                         - rule: '!has(self.s3) || !((has(self.s3.path) && self.s3.path.endsWith(''/'')) || (has(self.s3.key)
                             && self.s3.key.endsWith(''/'')))'
                           message: 's3 must name a file: only the output of each.deliver Files ends in a slash'

@@ -7,8 +7,7 @@ from typing import Any
 import yaml
 from pydantic import BaseModel
 
-from pagebinder.contract.spec import EACH_RULE, ONE_CONTENTS_RULE, ConversionSpec
-from pagebinder.contract.spec.data import PASSWORD_RULE
+from pagebinder.contract.spec import EACH_RULE, ONE_CONTENTS_RULE, ConversionSpec, data
 from pagebinder.contract.spec.layout import HTML_RULE
 from pagebinder.contract.spec.location import FILE_RULE, FORM_RULE, KEY_PATTERN, KEY_RULE
 from pagebinder.contract.spec.parts import CONTENTS_RULE
@@ -36,8 +35,12 @@ _RULES = {
         "!has(self.url) || self.url.matches('^(?i)https?://')": "url must start with http:// or https://",
         _NAMES_FILE.format("self"): f"s3 {FILE_RULE}",
     },
-    "Data": {_NAMES_FILE.format("self"): f"s3 {FILE_RULE}"},
-    "Each": {"!(has(self.password) && has(self.deliver) && self.deliver == 'OnePdf')": PASSWORD_RULE},
+    "Data": {
+        # CEL cannot see `values`, which has no type. The operator checks the rest.
+        "!(has(self.url) && has(self.s3))": data.ORIGIN_RULE,
+        _NAMES_FILE.format("self"): f"s3 {FILE_RULE}",
+    },
+    "Each": {"!(has(self.password) && has(self.deliver) && self.deliver == 'OnePdf')": data.PASSWORD_RULE},
     "ConversionSpec": {
         "!has(self.parts) || self.parts.filter(p, has(p.toc) && p.toc).size() <= 1": ONE_CONTENTS_RULE,
         "!has(self.each) || has(self.data)": EACH_RULE,

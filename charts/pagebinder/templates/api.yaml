@@ -48,6 +48,10 @@ spec:
             - {name: http, containerPort: 8080}
           resources: {{- toYaml .Values.api.resources | nindent 12 }}
           securityContext: {{- include "pagebinder.containerSecurity" . | nindent 12 }}
+          volumeMounts:
+            - {name: tmp, mountPath: /tmp}
+      volumes:
+        - {name: tmp, emptyDir: {}}
 ---
 apiVersion: v1
 kind: Service

@@ -1,14 +1,29 @@
-"""Spares WeasyPrint three computations that it repeats with equal inputs. No result changes.
+"""Spares WeasyPrint computations that it repeats with equal inputs. No result changes.
 
 It has no setting for them, so they wrap its internals. Nothing is evicted: a process lays out one window.
 """
 
+from importlib import import_module
 from typing import Any
 
 from weasyprint.layout import page, preferred
 from weasyprint.text.ffi import ffi, gobject, pango
 from weasyprint.text.line_break import Layout
 
+# cffi takes 2 ms to parse the name of a type, and would do that again in each window's process.
+_TYPES = (
+    "PangoFcFontMap *",
+    "PangoLogAttr[]",
+    "PangoRectangle *",
+    "char[4]",
+    "char[]",
+    "hb_codepoint_t[]",
+    "hb_tag_t[100]",
+    "uintptr_t",
+    "unsigned int *",
+)
+
+_new = ffi.new
 _set_up_layout = Layout.setup
 _split_first_line = preferred.split_first_line
 _compute_page_styles = page.set_page_type_computed_styles
@@ -21,9 +36,20 @@ _page_styles: dict[tuple[Any, ...], dict[str | None, Any]] = {}
 
 def install() -> None:
     ffi.cdef("PangoLayout * pango_layout_copy (PangoLayout *src);")
+    for name in _TYPES:
+        ffi.typeof(name)
+    ffi.new = _new_of_known_type
+    # Each process would import it for its first asset.
+    import_module("email.policy")
     Layout.setup = _copy_layout
     preferred.split_first_line = _measure
     page.set_page_type_computed_styles = _share_page_styles
+
+
+def _new_of_known_type(name: Any, content: Any = None) -> Any:
+    """Allocates a list of glyphs without making a new type for its length."""
+    is_filled_list = content and str(name).startswith("hb_codepoint_t[")
+    return _new("hb_codepoint_t[]" if is_filled_list else name, content)
 
 
 def _copy_layout(layout: Any, style: Any) -> None:
