@@ -69,6 +69,8 @@ def test_health_version_and_metrics(installation):
 
 def test_statements_outlive_the_operator_and_equal_the_command_lines(installation):
     """STATEMENTS sets their number."""
+    if "STATEMENTS" in os.environ:
+        installation.upgrade(limits={})
     space, count = Space(installation, "statements"), int(os.environ.get("STATEMENTS", "45"))
     example, editor = ROOT / "examples/kubernetes/statements", space.account("editor", "edit")
     movements.write(rows := StringIO(), count)

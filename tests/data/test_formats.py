@@ -29,6 +29,7 @@ def saved(folder, content, kind="CSV", **options):
         CLEAN.replace("\n", "\r"),
         SEMICOLONS.replace(";", "\t").replace("b\t", "b;").encode("utf-16"),
         SEMICOLONS,
+        'id, name, note\n007, Žofie, "a, b; ""c""\nd"\n008, Ed, \n',
         f"sep=;\r\n{SEMICOLONS}".encode("utf-8-sig"),
         f"\n{CLEAN}\n,,\n\x1a",
         ' id , name ,note,,\n007,Žofie,"a, b; ""c""\nd",,\n008,Ed,,,\n',

@@ -22,7 +22,9 @@ def read_rows(file: DataFile) -> Iterator[dict[str, str]]:
         if stated := _STATED.fullmatch("".join(sample[:1])):
             sample[0] = "\n"
         delimiter = file.delimiter or (stated[1] if stated else _delimiter(file, sample))
-        reader = csv.reader(chain(sample, text), delimiter=delimiter, strict=True)
+        # Typed as "a, b". Otherwise a space may be meant.
+        is_spaced = f"{delimiter} " in next(filter(str.strip, sample), "")
+        reader = csv.reader(chain(sample, text), delimiter=delimiter, strict=True, skipinitialspace=is_spaced)
         try:
             rows = filter(_has_text, reader)
             names = _names(file, next(rows, []))
