@@ -63,6 +63,15 @@ def test_what_the_actions_came_to(effects, seconds, phase, wakes):
     assert decision.used_chunks == ({A} if phase == "Succeeded" else None)
 
 
+def test_a_batch_with_failed_records_fails_only_once_the_rest_are_published():
+    before, error = conversion("Merging", data={"url": "a.csv"}, each={}), Problem("RecordsFailed", "why")
+    waiting = concluded(before, 1, Effects(setback(Cause.TRANSIENT)), error=error).status
+    assert (waiting.phase, waiting.error) == ("Merging", None)
+    status = concluded(before, 1, Effects(published=PDF), error=error).status
+    assert (status.phase, status.error, status.result, status.has_delivered) == ("Failed", error, PDF, True)
+    assert status.published.deliver == "Files"
+
+
 @pytest.mark.parametrize(
     ("obstacle", "reason", "message"),
     [

@@ -56,7 +56,14 @@ def spec_for(
             "css": spec.css if part.css is None else part.css,
             "page": spec.page.model_copy(update=part.page.model_dump(exclude_none=True) if part.page else {}),
             "toc": spec.toc or (Contents() if any(one.toc for one in spec.parts) else None),
-            "pdf": spec.pdf.model_copy(update={"attachments": [], "factur_x": None, "metadata": metadata}),
+            "pdf": spec.pdf.model_copy(
+                update={
+                    "attachments": [],
+                    "factur_x": None,
+                    "variant": spec.pdf.standard,
+                    "metadata": metadata,
+                }
+            ),
         }
     )
 
