@@ -59,11 +59,28 @@ def test_examples_are_valid():
 
 
 @pytest.mark.parametrize(
-    "path", ["/a", "a/", "a//b", "../a", "a/../../b", "a/./b", "..", "a\\..\\b", "a\nb", "a\n"]
+    "path", ["/a", "a//", "a//b", "../a", "a/../../b", "a/./b", "..", "a\\..\\b", "a\nb", "a\n"]
 )
 def test_path_stays_below_its_namespace(path):
     with pytest.raises(ValidationError, match="single slashes"):
         Location(path=path)
+
+
+FOLDER = {"s3": {"path": "a/"}}
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"source": FOLDER},
+        {"data": FOLDER},
+        {"output": FOLDER},
+        {"output": FOLDER, "data": {"url": "a.csv"}, "each": {"deliver": "Zip"}},
+    ],
+)
+def test_only_the_files_of_a_batch_have_a_folder(fields):
+    with pytest.raises(ValidationError, match="must name a file"):
+        ConversionSpec.model_validate({"source": {"html": "x"}} | fields)
 
 
 @pytest.mark.parametrize("path", ["a.pdf", ".hidden/a..b.pdf", "výkazy/leden 2027.pdf", "a/{date}.pdf"])
