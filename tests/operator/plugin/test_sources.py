@@ -62,6 +62,25 @@ def test_only_what_the_document_names_is_sent(tmp_path):
         pack(spec, inputs, [tmp_path / "outside.png"], tmp_path)
 
 
+def test_a_template_is_sent_with_what_it_includes_and_with_its_data(tmp_path):
+    sent = {
+        "index.html": '{% extends "layout/base.html" %}',
+        "layout/base.html": "<img src=logo.png><style>{%- include 'a.css' %}</style><p>{{ data[0].name }}",
+        "a.css": "p { background: url(stamp.png) }",
+        "logo.png": png(),
+        "stamp.png": png(),
+    }
+    root = write(tmp_path / "root", sent | {"private.html": ""})
+    write(tmp_path, {"rows.csv": "name\nAnn\n"})
+    unset = dict.fromkeys(("spec_file", "root", "select", "follow"))
+    inputs = read_inputs([str(root / "index.html")], tmp_path, data=str(tmp_path / "rows.csv"), **unset)
+    spec = ConversionSpec.model_validate(inputs.fields | {"source": {"html": ""}})
+    archive = pack(spec, inputs, [], tmp_path)
+    with zipfile.ZipFile(archive) as files:
+        assert sorted(files.namelist()) == sorted([*sent, spec.data.url])
+    assert bind(tmp_path, archive, data={"url": spec.data.url}, failOn=["All"]).text == "Ann"
+
+
 def test_a_book_is_sent_with_its_pages_and_converts_as_it_does_here(tmp_path):
     sent = {
         "site/index.html": page("Home", "<a rel=next href=two/>next</a>"),
