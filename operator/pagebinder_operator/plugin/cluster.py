@@ -153,7 +153,7 @@ class Cluster:
                 if is_reached(conversion):
                     return conversion
                 obstacle = _obstacle(conversion, answered - start)
-                if obstacle and obstacle not in told:
+                if obstacle and obstacle not in told and not self.is_quiet:
                     told.add(obstacle)
                     print(f"waiting: {obstacle}", file=sys.stderr)
             await asyncio.sleep(min(max((time.monotonic() - start) / 30, SHORTEST_PAUSE), LONGEST_PAUSE))
